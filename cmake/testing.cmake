@@ -1,0 +1,15 @@
+# How the tests and the examples are run.
+
+enable_testing()
+
+set(SINTER_TEST_CACHE_DIR ${PROJECT_BINARY_DIR}/kernel-cache CACHE PATH
+    "Where tests keep built kernels; several builds may share it")
+
+# sinter_add_test(<name> <command>...): a ctest entry that leaves the user's kernel caches alone.
+function(sinter_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set(environment
+        SINTER_CACHE_DIR=${SINTER_TEST_CACHE_DIR}/sinter
+        POCL_CACHE_DIR=${SINTER_TEST_CACHE_DIR}/pocl)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endfunction()

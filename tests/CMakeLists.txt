@@ -1,0 +1,36 @@
+# Each folder's *_test.cpp files make one program and one ctest entry, <folder>_test, because a
+# process's first kernel build takes seconds.
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Tests take far longer to optimise than to run. The library keeps its own flags.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+
+add_library(sinter_testing INTERFACE)
+target_include_directories(sinter_testing INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(sinter_testing SYSTEM INTERFACE ${SINTER_CLHPP_INCLUDE_DIR})
+target_link_libraries(sinter_testing INTERFACE
+    sinter::sinter fmt::fmt GTest::gtest $<TARGET_NAME_IF_EXISTS:GTest::gmock> rapidcheck)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support EXCLUDE REGEX "_test\\.cpp$")
+if(support)
+    add_library(sinter_test_support OBJECT ${support})
+    target_link_libraries(sinter_test_support PRIVATE sinter_testing)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set(program ${folder}_test)
+    if(NOT TARGET ${program})
+        add_executable(${program})
+        target_link_libraries(${program} PRIVATE
+            $<TARGET_NAME_IF_EXISTS:sinter_test_support> sinter_testing GTest::gtest_main)
+        sinter_add_test(${program} ${program})
+        set_tests_properties(${program} PROPERTIES LABELS suite)
+    endif()
+    target_sources(${program} PRIVATE ${source})
+endforeach()
