@@ -1,0 +1,57 @@
+#pragma once
+
+#include <sinter/device/buffer.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+struct _cl_kernel;  // NOLINT(bugprone-reserved-identifier)
+
+namespace sinter::detail {
+
+class program;
+
+/// A built kernel and its arguments, from `queue::build`. The caller serialises use, from the first
+/// argument set to the launch. Setting an argument to the value it has makes no OpenCL call.
+class kernel {
+public:
+    kernel(std::shared_ptr<program> code, std::string name);
+    kernel(const kernel&) = delete;
+    kernel& operator=(const kernel&) = delete;
+    ~kernel();
+
+    /// An empty buffer is a null pointer.
+    void set_buffer(unsigned index, const buffer& memory);
+    void set_bytes(unsigned index, const void* value, std::size_t bytes);
+
+    /// The largest work-group that this kernel can run with, which may be below the device's.
+    std::size_t max_group_size() const;
+
+    const std::string& name() const { return name_; }
+    _cl_kernel* handle() const { return handle_; }
+    program& code() const { return *code_; }
+
+private:
+    /// The last value of an argument: a buffer's id, or up to eight bytes.
+    struct argument {
+        static constexpr std::size_t unknown = 0;
+        static constexpr std::size_t buffer_id = ~std::size_t{0};
+
+        std::size_t bytes = unknown;
+        std::uint64_t value = 0;
+
+        bool operator==(const argument&) const = default;
+    };
+
+    void set(unsigned index, argument summary, const void* value, std::size_t bytes);
+
+    std::shared_ptr<program> code_;
+    std::string name_;
+    _cl_kernel* handle_ = nullptr;
+    std::vector<argument> arguments_;
+};
+
+}  // namespace sinter::detail

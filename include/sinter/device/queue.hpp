@@ -1,0 +1,59 @@
+#pragma once
+
+#include <sinter/device/buffer.hpp>
+#include <sinter/device/device.hpp>
+#include <sinter/device/kernel.hpp>
+#include <sinter/device/statistics.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+struct _cl_command_queue;  // NOLINT(bugprone-reserved-identifier)
+struct _cl_context;        // NOLINT(bugprone-reserved-identifier)
+
+namespace sinter::detail {
+
+struct queue_state;
+
+/// One in-order queue on one device, with its buffer pool and its kernels. Threads may share it.
+class queue {
+public:
+    /// `sibling`, if not null, is an earlier queue on the same device. The two share an OpenCL
+    /// context and built programs. The counters must outlive every call but the destructor.
+    queue(const device& target, counters& counts, const queue* sibling);
+    queue(const queue&) = delete;
+    queue& operator=(const queue&) = delete;
+
+    /// Waits for the work enqueued.
+    ~queue();
+
+    const device& target() const;
+
+    /// `bytes` must be positive, and the contents are undefined. Throws `memory_error`.
+    buffer allocate(std::size_t bytes);
+
+    /// Does not wait.
+    void zero(const buffer& memory, std::size_t offset, std::size_t bytes);
+
+    /// From the memory cache, else the disk cache, else the source. Throws `build_error`.
+    std::shared_ptr<kernel> build(const std::string& source, const std::string& name);
+
+    /// One-dimensional; no groups is no work. Does not wait, except on PoCL for the first launch
+    /// of a program built from source, after which its binary goes to the disk cache.
+    void launch(kernel& work, std::size_t groups, std::size_t group_size);
+
+    void flush();
+    void finish();
+
+    _cl_command_queue* handle() const;
+    _cl_context* context_handle() const;
+
+    /// For the rest of this layer.
+    queue_state& state() const { return *state_; }
+
+private:
+    std::unique_ptr<queue_state> state_;
+};
+
+}  // namespace sinter::detail

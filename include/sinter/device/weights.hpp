@@ -1,0 +1,17 @@
+#pragma once
+
+#include <sinter/device/device.hpp>
+
+#include <span>
+#include <vector>
+
+namespace sinter::detail {
+
+/// One positive weight a device, not normalised. Like devices get equal weights with no
+/// measurement. Unlike ones get weights by bandwidth, measured once and stored so that they repeat.
+std::vector<double> default_weights(std::span<const device> targets);
+
+/// The coarse weight of a device that has `ratio` (at most 1) of the fastest one's bandwidth.
+double weight_of_ratio(double ratio);
+
+}  // namespace sinter::detail
