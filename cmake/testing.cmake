@@ -11,5 +11,8 @@ function(sinter_add_test name)
     set(environment
         SINTER_CACHE_DIR=${SINTER_TEST_CACHE_DIR}/sinter
         POCL_CACHE_DIR=${SINTER_TEST_CACHE_DIR}/pocl)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+    # Oclgrind always exits with 0, so its reports are recognised by their text.
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "${environment}"
+        FAIL_REGULAR_EXPRESSION "\n\tKernel: ;OCLGRIND FATAL ERROR")
 endfunction()

@@ -4,6 +4,11 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+set(SINTER_TEST_FILES_WITH "" CACHE STRING "Build only the test files that hold this text")
+
+# Test files may use the same local names, so they cannot share a unit as the library's files can.
+set(CMAKE_UNITY_BUILD OFF)
+
 # Tests take far longer to optimise than to run. The library keeps its own flags.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
@@ -22,6 +27,12 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 foreach(source IN LISTS sources)
+    if(SINTER_TEST_FILES_WITH)
+        file(STRINGS ${source} matches REGEX ${SINTER_TEST_FILES_WITH} LIMIT_COUNT 1)
+        if(NOT matches)
+            continue()
+        endif()
+    endif()
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
     set(program ${folder}_test)
