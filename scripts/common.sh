@@ -13,7 +13,7 @@ jobs=${SINTER_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 core_packages=(g++ cmake ninja-build libboost-dev libfmt-dev ocl-icd-opencl-dev
     opencl-clhpp-headers pocl-opencl-icd)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
-bench_packages=(libbenchmark-dev libeigen3-dev libviennacl-dev)
+bench_packages=(libbenchmark-dev libeigen3-dev libviennacl-dev python3)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

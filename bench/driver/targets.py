@@ -1,0 +1,106 @@
+"""The speeds that Sinter aims at. A target is left out if one of its rows did not run."""
+
+import operator
+
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+class Results:
+    """One device's results, by row and peer."""
+
+    def __init__(self, rows):
+        self.rows = {row["row"]: row["peers"] for row in rows}
+
+    def get(self, row, figure, peer="sinter"):
+        return self.rows[row][peer][figure]
+
+    def us(self, row, peer="sinter"):
+        return self.get(row, "us", peer)
+
+    def times(self, row, peer):
+        """Sinter's speed over the peer's."""
+        return self.us(row, peer) / self.us(row)
+
+
+def of_copy(row):
+    return f"{row}: % of copy bandwidth", lambda r: r.get(row, "percent_of_copy"), ">=", 97
+
+
+def against(row, peer, name, least, comparison=">="):
+    return f"{row}: speed over {name}", lambda r: r.times(row, peer), comparison, least
+
+
+def further_part(r):
+    many, one = "split/4-parts", "split/1-part"
+    further = r.get(many, "launches") - r.get(one, "launches")
+    return (r.us(many) - r.us(one)) / further - r.us("axpy/small", "opencl")
+
+
+# Each is a description, a function of the results, a comparison and a limit.
+EVERY_DEVICE = [
+    ("each further part: µs above a bare enqueue", further_part, "<=", 0.5),
+    ("second run: source builds", lambda r: r.get("second-run", "second_builds"), "<=", 0),
+    ("10^6 statements: MiB more", lambda r: r.get("memory/statements", "growth_mib"), "<", 16),
+]
+TARGETS = {
+    "gpu": [
+        *(of_copy(row) for row in ("axpy", "math", "average")),
+        *(against(row, "thrust", "Thrust", 0.98) for row in ("axpy", "math", "average")),
+        (
+            "axpy/small: µs above a bare enqueue",
+            lambda r: r.us("axpy/small") - r.us("axpy/small", "opencl"),
+            "<=",
+            0.5,
+        ),
+        against("axpy/small", "compute", "Boost.Compute", 4),
+        ("temporary: µs", lambda r: r.us("temporary"), "<=", 15),
+        ("temporary: allocations when warm", lambda r: r.get("temporary", "allocations"), "<=", 0),
+        against("upload", "opencl", "a blocking write", 3),
+        against("download", "opencl", "a blocking read", 3),
+        (
+            "with the CPU: time over the GPU's alone",
+            lambda r: r.us("split/with-cpu") / r.us("math"),
+            "<=",
+            1.1,
+        ),
+        ("512 MiB moved: MiB more", lambda r: r.get("memory/transfers", "growth_mib"), "<", 256),
+        *EVERY_DEVICE,
+    ],
+    "cpu": [
+        against("axpy", "openmp", "OpenMP", 1),
+        against("average", "openmp", "OpenMP", 1),
+        against("math", "openmp", "OpenMP", 4),
+        against("math", "eigen", "Eigen", 1, ">"),
+        (
+            "two halves: speed over one",
+            lambda r: r.us("split/half") / r.us("split/halves"),
+            ">=",
+            1.8,
+        ),
+        ("128 MiB moved: MiB more", lambda r: r.get("memory/transfers", "growth_mib"), "<", 64),
+        *EVERY_DEVICE,
+    ],
+    "compiler": [
+        (
+            "compile time over Boost.Compute's",
+            lambda r: r["sinter_seconds"] / r["compute_seconds"],
+            "<=",
+            0.5,
+        ),
+        ("x + std::string: lines of errors", lambda r: r["error_lines"], "<", 40),
+    ],
+}
+
+
+def judge(kind, results):
+    verdicts = []
+    for target, measure, comparison, limit in TARGETS[kind]:
+        try:
+            value = measure(results)
+        except (KeyError, ZeroDivisionError):
+            continue
+        met = COMPARISONS[comparison](value, limit)
+        verdicts.append(
+            {"target": target, "value": value, "limit": f"{comparison} {limit}", "met": met}
+        )
+    return verdicts

@@ -1,0 +1,16 @@
+#pragma once
+
+// Every workload, in the table's order. A peer's source file includes this last, after it has
+// defined BENCH_<PEER> and, in bench::peer, `upload`, `download` and `wait`.
+
+// clang-format off
+#include "workloads/copy.hpp"
+#include "workloads/axpy.hpp"
+#include "workloads/math.hpp"
+#include "workloads/average.hpp"
+#include "workloads/mixed.hpp"
+#include "workloads/temporary.hpp"
+#include "workloads/transfer.hpp"
+#include "workloads/split.hpp"
+#include "workloads/memory.hpp"
+// clang-format on
