@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <sinter/base/element.hpp>
+#include <sinter/graph/operation_table.hpp>
+
+namespace sinter::detail {
+
+/// What a node does. In the comments, operands in braces are other nodes. `origin` is the node's
+/// place on the tape, where its run-time value lies.
+enum class op : std::uint8_t {
+#define SINTER_OP_CODE(name, ...) name,
+    SINTER_OPERATORS(SINTER_OP_CODE) SINTER_FUNCTIONS(SINTER_OP_CODE)
+#undef SINTER_OP_CODE
+
+    cast,      ///< {value}
+    argument,  ///< origin. A host value, passed at launch.
+    constant,  ///< Its bits. Only passes make constants; a user's value is always an argument.
+    position,  ///< The row-major position in the statement's space.
+
+    space,         ///< origin. The shape that a statement runs over; its type is that of indices.
+    array,         ///< origin. One storage; the detail holds its `array_flags`.
+    dense_access,  ///< {array} origin. The array has the space's size and is met in order.
+    access,        ///< {array, index or none} origin. The origin's value is added to the index.
+    load,          ///< {access}
+    store,         ///< {access, value}
+    statement,     ///< {space}. Ends a statement, which holds the stores since the last one.
+};
+
+/// How an operation's operands are converted, and what it gives.
+enum class type_rule : std::uint8_t {
+    arithmetic,      ///< The usual arithmetic conversions.
+    integer,         ///< The same, for integers only.
+    shift,           ///< The promoted type of the left operand.
+    comparison,      ///< Arithmetic operands, and `bool`.
+    logical,         ///< All `bool`.
+    selection,       ///< As `?:`.
+    ordering,        ///< The common type, not promoted.
+    floating,        ///< As <cmath>: integers count as `double`.
+    classification,  ///< Floating operands, and `bool`.
+    scaling,         ///< A floating value and an `int`.
+    exponent,        ///< A floating operand, and `int`.
+    rounding,        ///< A floating operand, and `int64_t`.
+    bits,            ///< The common integer type, not promoted.
+    shifted_bits,    ///< The integer type of the left operand, not promoted.
+    distance,        ///< As `bits`, giving the unsigned twin.
+    counting,        ///< As `bits`, giving `int`.
+};
+
+struct operation_info {
+    std::string_view name;
+    std::size_t arity;
+    type_rule rule;
+    std::string_view floating_spelling;
+    std::string_view integer_spelling;
+};
+
+inline constexpr auto operation_table = std::to_array<operation_info>({
+#define SINTER_OP_INFO(name, arity, rule, floating, integer, ...) \
+    {#name, arity, type_rule::rule, floating, integer},
+    SINTER_OPERATORS(SINTER_OP_INFO) SINTER_FUNCTIONS(SINTER_OP_INFO)
+#undef SINTER_OP_INFO
+});
+
+constexpr bool is_elementwise(op code) { return code < op::cast; }
+
+constexpr const operation_info& info_of(op code) {
+    return operation_table[static_cast<std::size_t>(code)];
+}
+
+constexpr bool needs_integers(type_rule rule) {
+    return rule == type_rule::integer || rule == type_rule::shift || rule >= type_rule::bits;
+}
+
+constexpr bool computes_in_floating(type_rule rule) {
+    return rule >= type_rule::floating && rule <= type_rule::rounding;
+}
+
+using operand_types = std::array<element_type, 3>;
+
+/// The operands are converted to `operands`, the node has the type `computed`, and that is
+/// converted to `result`.
+struct operation_types {
+    operand_types operands;
+    element_type computed;
+    element_type result;
+};
+
+/// The type rules, shared by the templates and by run-time code. Unused operands repeat the first.
+constexpr operation_types types_of(op code, operand_types given) {
+    using enum element_type;
+    const auto as_floating = [](element_type type) { return is_floating(type) ? type : float64; };
+    // `bool` is a mask in kernels, so it is ordered and counted as a byte.
+    const auto as_number = [](element_type type) { return type == boolean ? uint8 : type; };
+    const auto all = [](element_type type, element_type computed, element_type result) {
+        return operation_types{{type, type, type}, computed, result};
+    };
+    const auto closed = [&](element_type type) { return all(type, type, type); };
+    const element_type common = common_type(common_type(given[0], given[1]), given[2]);
+    const element_type real = common_type(
+        common_type(as_floating(given[0]), as_floating(given[1])), as_floating(given[2]));
+
+    switch (info_of(code).rule) {
+        case type_rule::arithmetic:
+        case type_rule::integer: return closed(promoted(common));
+        case type_rule::shift: return closed(promoted(given[0]));
+        case type_rule::comparison: return all(promoted(common), boolean, boolean);
+        case type_rule::logical: return closed(boolean);
+        case type_rule::selection: {
+            const element_type type = common_type(given[1], given[2]);
+            return {{boolean, type, type}, type, type};
+        }
+        case type_rule::ordering: return all(as_number(common), as_number(common), common);
+        case type_rule::floating: return closed(real);
+        case type_rule::classification: return all(real, boolean, boolean);
+        case type_rule::scaling: {
+            const element_type type = as_floating(given[0]);
+            return {{type, int32, type}, type, type};
+        }
+        case type_rule::exponent: return all(real, int32, int32);
+        case type_rule::rounding: return all(real, real, int64);
+        case type_rule::bits: return closed(as_number(common));
+        case type_rule::shifted_bits: return closed(as_number(given[0]));
+        case type_rule::distance: {
+            const element_type twin = integer_type(size_of(common), false);
+            return all(as_number(common), twin, twin);
+        }
+        case type_rule::counting: break;
+    }
+    return all(as_number(common), as_number(common), int32);
+}
+
+}  // namespace sinter::detail

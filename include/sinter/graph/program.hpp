@@ -1,0 +1,90 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <sinter/graph/graph.hpp>
+
+namespace sinter::detail {
+
+enum class fault_kind : std::uint8_t { division_by_zero = 1, bad_index = 2 };
+
+struct output {
+    node_id access = no_node;
+    node_id value = no_node;
+    /// Written to a fresh buffer, which then replaces the array's own.
+    bool renamed = false;
+};
+
+/// Sets a bit in a fault word wherever the predicate holds.
+struct check {
+    node_id predicate = no_node;
+    fault_kind kind{};
+    std::size_t word = 0;
+};
+
+/// Work over one space. Every load sees memory as it was before the statement, so a group of fused
+/// statements is a statement too, and each one that leaves the passes is a kernel.
+struct statement {
+    node_id space = no_node;
+    std::vector<output> outputs;
+    std::vector<check> checks;
+    /// Why the next statement could not join this one.
+    std::string_view ended_by;
+
+    std::vector<node_id*> roots();
+};
+
+/// An array that a pass needs, shaped like a space. On the tape it takes two places after the last:
+/// the array and its dense access.
+struct temporary {
+    element_type type{};
+    node_id space_origin = no_node;
+};
+
+struct program {
+    graph nodes;
+    std::vector<statement> statements;
+    std::vector<temporary> temporaries;
+    std::size_t tape_size = 0;
+
+    /// Reads a tape. Equal nodes merge here.
+    static program parse(std::span<const node> tape);
+
+    /// Returns the dense access of a new array that nothing outside the program can see.
+    node_id add_temporary(element_type type, node_id space);
+    node_id load(node_id access);
+
+    node_id array_of(node_id access) const { return nodes[access].operands[0]; }
+
+    /// Whether two accesses may meet one array at different positions.
+    bool same_array_elsewhere(node_id a, node_id b) const {
+        return a != b && array_of(a) == array_of(b);
+    }
+
+    /// Whether the output replaces every element of its array.
+    bool overwrites(const output& written) const;
+
+    /// All the nodes of a statement, children first.
+    std::vector<node_id> nodes_of(const statement& work) const;
+
+    /// The accesses that are loaded among the given nodes.
+    std::vector<node_id> reads_among(std::span<const node_id> ids) const;
+    std::vector<node_id> reads_of(const statement& work) const;
+};
+
+/// What one kernel may hold.
+struct kernel_limits {
+    std::size_t argument_bytes = 0;
+    std::size_t work = 0;  ///< In nodes, with library functions counted as several.
+
+    /// What the given nodes take of each limit.
+    static kernel_limits taken_by(const graph& nodes, std::span<const node_id> ids);
+
+    bool admits(const kernel_limits& taken) const {
+        return taken.argument_bytes <= argument_bytes && taken.work <= work;
+    }
+};
+
+}  // namespace sinter::detail

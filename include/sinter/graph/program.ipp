@@ -1,0 +1,89 @@
+#include <sinter/graph/program.hpp>
+
+#include <utility>
+
+namespace sinter::detail {
+
+std::vector<node_id*> statement::roots() {
+    std::vector<node_id*> result;
+    for (output& written : outputs) result.insert(result.end(), {&written.access, &written.value});
+    for (check& tested : checks) result.push_back(&tested.predicate);
+    return result;
+}
+
+program program::parse(std::span<const node> tape) {
+    program result;
+    result.tape_size = tape.size();
+    std::vector<node_id> merged;
+    statement open;
+    for (node next : tape) {
+        for (node_id& child : std::span(next.operands).first(child_count(next.code)))
+            if (child != no_node) child = merged[child];
+        if (next.code == op::store) {
+            // Of two outputs to one place, the later wins.
+            std::erase_if(open.outputs, [&](const output& earlier) {
+                return earlier.access == next.operands[0];
+            });
+            open.outputs.push_back({next.operands[0], next.operands[1]});
+        } else if (next.code == op::statement) {
+            open.space = next.operands[0];
+            result.statements.push_back(std::exchange(open, {}));
+        }
+        merged.push_back(result.nodes.add(next));
+    }
+    return result;
+}
+
+node_id program::add_temporary(element_type type, node_id space) {
+    const auto origin = static_cast<node_id>(tape_size + 2 * temporaries.size());
+    temporaries.push_back({type, nodes[space].origin()});
+    const node_id array = nodes.add({op::array, type, array_unobserved, {no_node, no_node, origin}});
+    return nodes.add({op::dense_access, type, 0, {array, no_node, origin + 1}});
+}
+
+node_id program::load(node_id access) {
+    return nodes.add({op::load, nodes[access].type, 0, {access, no_node, no_node}});
+}
+
+bool program::overwrites(const output& written) const {
+    return nodes[written.access].code == op::dense_access;
+}
+
+std::vector<node_id> program::nodes_of(const statement& work) const {
+    statement copy = work;
+    std::vector<node_id> roots;
+    for (const node_id* root : copy.roots()) roots.push_back(*root);
+    return nodes.reachable(roots);
+}
+
+std::vector<node_id> program::reads_among(std::span<const node_id> ids) const {
+    std::vector<node_id> accesses;
+    for (const node_id id : ids)
+        if (nodes[id].code == op::load) accesses.push_back(nodes[id].operands[0]);
+    return accesses;
+}
+
+std::vector<node_id> program::reads_of(const statement& work) const {
+    return reads_among(nodes_of(work));
+}
+
+kernel_limits kernel_limits::taken_by(const graph& nodes, std::span<const node_id> ids) {
+    constexpr std::size_t pointer_bytes = 8;
+    constexpr std::size_t library_call_work = 16;
+    kernel_limits taken;
+    std::size_t accesses = 0;
+    bool needs_offsets = false;
+    for (const node_id id : ids) {
+        const node next = nodes[id];
+        if (next.code == op::argument) taken.argument_bytes += size_of(next.type);
+        if (is_access(next)) ++accesses;
+        if (next.code == op::access) needs_offsets = true;
+        const bool is_call =
+            is_elementwise(next.code) && info_of(next.code).rule == type_rule::floating;
+        taken.work += is_call ? library_call_work : 1;
+    }
+    taken.argument_bytes += accesses * pointer_bytes * (needs_offsets ? 2 : 1);
+    return taken;
+}
+
+}  // namespace sinter::detail
