@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <utility>
 
-struct _cl_mem;  // NOLINT(bugprone-reserved-identifier)
+struct _cl_mem;
 
 namespace sinter::detail {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 // Declared, not included, so that a user's own CL_TARGET_OPENCL_VERSION is undisturbed.
-struct _cl_device_id;  // NOLINT(bugprone-reserved-identifier)
+struct _cl_device_id;
 
 namespace sinter {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-struct _cl_kernel;  // NOLINT(bugprone-reserved-identifier)
+struct _cl_kernel;
 
 namespace sinter::detail {
 

@@ -9,8 +9,8 @@
 #include <memory>
 #include <string>
 
-struct _cl_command_queue;  // NOLINT(bugprone-reserved-identifier)
-struct _cl_context;        // NOLINT(bugprone-reserved-identifier)
+struct _cl_command_queue;
+struct _cl_context;
 
 namespace sinter::detail {
 

@@ -1,0 +1,166 @@
+#include <sinter/device/device.hpp>
+
+#include <sinter/base/error.hpp>
+#include <sinter/device/impl/opencl.hpp>
+
+#include <fmt/core.h>
+#include <boost/algorithm/string/trim.hpp>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <mutex>
+#include <ostream>
+#include <tuple>
+
+namespace sinter {
+namespace detail {
+namespace {
+
+/// Some drivers pad their strings with spaces or nulls.
+std::string tidy_driver_text(const std::string& text) {
+    return boost::algorithm::trim_copy(text.substr(0, text.find('\0')), std::locale::classic());
+}
+
+device_info query_device_info(const cl::Platform& platform, const cl::Device& target) {
+    device_info info;
+    info.name = tidy_driver_text(target.getInfo<CL_DEVICE_NAME>());
+    info.vendor = tidy_driver_text(target.getInfo<CL_DEVICE_VENDOR>());
+    info.driver_version = tidy_driver_text(target.getInfo<CL_DRIVER_VERSION>());
+    info.platform_name = tidy_driver_text(platform.getInfo<CL_PLATFORM_NAME>());
+    info.platform_vendor = tidy_driver_text(platform.getInfo<CL_PLATFORM_VENDOR>());
+    info.platform_version = tidy_driver_text(platform.getInfo<CL_PLATFORM_VERSION>());
+
+    const cl_device_type type = target.getInfo<CL_DEVICE_TYPE>();
+    info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    info.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    info.is_simulator = info.platform_name == "Oclgrind" ||
+                        info.platform_name.find("Emulation") != std::string::npos;
+    info.is_pocl = info.platform_name == "Portable Computing Language";
+    info.has_ptx = info.platform_name == "NVIDIA CUDA";
+    info.has_double = target.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0;
+    info.rounds_divide_and_sqrt =
+        (target.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+
+    cl_bool unified = CL_FALSE;
+    target.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
+    info.shares_host_memory = info.is_cpu || unified != CL_FALSE;
+
+    const auto item_limits = target.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+    info.max_group_size = std::min(target.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                   item_limits.empty() ? std::size_t{1} : item_limits.front());
+    info.compute_units = target.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    info.max_argument_bytes = target.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>();
+    info.local_memory_bytes = target.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    info.cache_bytes = target.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
+    info.max_buffer_bytes = target.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    info.memory_bytes = target.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    return info;
+}
+
+/// A platform that fails or has no devices adds nothing, so that it cannot hide the others.
+std::vector<device> discover_devices() {
+    std::vector<device_record> records;
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> found;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &found);
+        for (const cl::Device& target : found) {
+            if (target.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE) continue;
+            if (target.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE) continue;
+            records.push_back({target(), query_device_info(platform, target), {}});
+        }
+    }
+    std::ranges::stable_sort(records, listed_before, &device_record::info);
+
+    std::vector<device> result;
+    for (device_record& record : records) {
+        record.selector = std::to_string(result.size());
+        result.emplace_back(std::make_shared<const device_record>(std::move(record)));
+    }
+    return result;
+}
+
+std::vector<device> create_sub_devices(const device& parent, std::size_t units_each) {
+    const std::array<cl_device_partition_property, 3> equally = {
+        CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(units_each), 0};
+    std::vector<cl_device_id> handles(parent.compute_units() / units_each);
+    cl_uint count = 0;
+    if (clCreateSubDevices(parent.handle(), equally.data(), static_cast<cl_uint>(handles.size()),
+                           handles.data(), &count) != CL_SUCCESS) {
+        throw device_error(fmt::format(
+            "{} cannot be split into sub-devices; to share it between parts, select it twice, "
+            "as in \"{},{}\"",
+            describe(parent.info()), parent.selector(), parent.selector()));
+    }
+    handles.resize(count);
+
+    device_info info = parent.info();
+    info.compute_units = units_each;
+    std::vector<device> result;
+    result.reserve(count);
+    for (cl_device_id handle : handles) {
+        result.emplace_back(
+            std::make_shared<const device_record>(device_record{handle, info, parent.selector()}));
+    }
+    return result;
+}
+
+}  // namespace
+
+device with_info(const device& original, device_info info) {
+    return device(std::make_shared<const device_record>(
+        device_record{original.handle(), std::move(info), original.selector()}));
+}
+
+bool listed_before(const device_info& a, const device_info& b) {
+    const auto rank = [](const device_info& info) {
+        if (info.is_simulator) return 4;
+        if (info.is_gpu) return info.shares_host_memory ? 1 : 0;
+        return info.is_cpu ? 2 : 3;
+    };
+    const int rank_a = rank(a);
+    const int rank_b = rank(b);
+    // The compute units are swapped to put more first. Memory size is no key: PoCL's varies.
+    return std::tie(rank_a, b.compute_units, a.platform_name, a.platform_version, a.name) <
+           std::tie(rank_b, a.compute_units, b.platform_name, b.platform_version, b.name);
+}
+
+std::string describe(const device_info& info) {
+    return fmt::format("{} ({})", info.name, info.platform_name);
+}
+
+}  // namespace detail
+
+std::vector<device> device::split(std::size_t compute_units_each) const {
+    if (compute_units_each == 0 || compute_units_each > compute_units()) {
+        throw device_error(
+            fmt::format("cannot split {} into sub-devices of {} compute units; choose from 1 to {}",
+                        detail::describe(info()), compute_units_each, compute_units()));
+    }
+    // Each split is made once and never released, so handles stay valid and equal splits are equal.
+    struct known_splits {
+        std::mutex mutex;
+        std::map<std::pair<std::shared_ptr<const detail::device_record>, std::size_t>,
+                 std::vector<device>>
+            parts;
+    };
+    static auto* const known = new known_splits;
+    const std::lock_guard lock(known->mutex);
+    std::vector<device>& parts = known->parts[{record_, compute_units_each}];
+    if (parts.empty()) parts = detail::create_sub_devices(*this, compute_units_each);
+    return parts;
+}
+
+std::ostream& operator<<(std::ostream& out, const device& target) {
+    return out << detail::describe(target.info());
+}
+
+std::vector<device> devices() {
+    // Never destroyed, so that a global's destructor may still ask.
+    static const auto* const all = new std::vector<device>(detail::discover_devices());
+    return *all;
+}
+
+}  // namespace sinter

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sinter/device/impl/disk_cache.hpp>
+#include <sinter/device/impl/opencl.hpp>
+#include <sinter/device/statistics.hpp>
+
+#include <atomic>
+#include <string>
+
+namespace sinter::detail {
+
+/// OpenCL C built for one device, from the disk cache if it is there.
+class program {
+public:
+    /// Throws `build_error`.
+    program(const cl::Context& context, device target, const std::string& source, counters& counts);
+    program(const program&) = delete;
+    program& operator=(const program&) = delete;
+    ~program();
+
+    cl_program handle() const { return program_(); }
+    const device& target() const { return target_; }
+
+    /// PoCL generates a kernel's machine code at its first launch, and gives out one binary only:
+    /// fetched sooner, it would leave that work to every later run.
+    bool stores_after_launch() const { return unstored_.load(std::memory_order_relaxed); }
+
+    /// Writes the binary to the disk cache, once.
+    void store();
+
+private:
+    bool load(const cl::Context& context, const std::string& options);
+    void compile(const cl::Context& context, const std::string& source, const std::string& options);
+
+    device target_;
+    disk_cache cache_;
+    std::string key_;
+    cl::Program program_;
+    std::atomic<bool> unstored_ = false;
+};
+
+}  // namespace sinter::detail

@@ -1,0 +1,97 @@
+#include <sinter/device/impl/program.hpp>
+
+#include <sinter/base/error.hpp>
+#include <sinter/device/impl/lifetime.hpp>
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+
+namespace sinter::detail {
+namespace {
+
+std::string program_options(const device_info& info) {
+    // Without -w, PoCL prints a count of warnings on the user's standard error.
+    std::string options = "-cl-std=CL1.2 -w";
+    if (info.rounds_divide_and_sqrt) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    return options;
+}
+
+void show_source_if_asked(const device& target, const std::string& source) {
+    const char* const setting = std::getenv("SINTER_SHOW_KERNELS");
+    if (setting == nullptr || *setting == '\0' || std::string_view(setting) == "0") return;
+    const std::string text = fmt::format("// For {}\n{}\n", describe(target.info()), source);
+    static_cast<void>(std::fputs(text.c_str(), stderr));
+}
+
+}  // namespace
+
+program::program(const cl::Context& context, device target, const std::string& source,
+                 counters& counts)
+    : target_(std::move(target)), cache_(disk_cache::from_environment()) {
+    show_source_if_asked(target_, source);
+    const std::string options = program_options(target_.info());
+    key_ = fmt::format("{}{}\n{}", cache_identity(target_.info()), options, source);
+
+    if (load(context, options)) {
+        ++counts.disk_hits;
+    } else {
+        compile(context, source, options);
+        ++counts.builds;
+        unstored_ = cache_.prepare();
+        if (!target_.info().is_pocl) store();
+    }
+    renew_exit_handler();
+}
+
+program::~program() {
+    if (is_exiting()) abandon(std::exchange(program_(), nullptr));
+}
+
+bool program::load(const cl::Context& context, const std::string& options) {
+    const std::optional<std::string> binary = cache_.load(disk_cache::kind::kernel, key_);
+    if (!binary) return false;
+
+    cl_device_id id = target_.handle();
+    const std::size_t size = binary->size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary->data());
+    cl_int status = CL_SUCCESS;
+    program_ =
+        cl::Program(clCreateProgramWithBinary(context(), 1, &id, &size, &bytes, nullptr, &status));
+    return status == CL_SUCCESS &&
+           clBuildProgram(program_(), 1, &id, options.c_str(), nullptr, nullptr) == CL_SUCCESS;
+}
+
+void program::compile(const cl::Context& context, const std::string& source,
+                      const std::string& options) {
+    cl_int status = CL_SUCCESS;
+    program_ = cl::Program(context, source, false, &status);
+    check_status(status, "create a program", target_);
+
+    cl_device_id id = target_.handle();
+    status = clBuildProgram(program_(), 1, &id, options.c_str(), nullptr, nullptr);
+    if (status == CL_SUCCESS) return;
+    if (is_out_of_memory(status)) throw_status(status, "build a kernel", target_);
+
+    const std::string log = program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(id, true));
+    throw build_error(fmt::format(
+        "a kernel did not build on {} (OpenCL error {}). If the log points into code of your own, "
+        "correct it; otherwise please report this message.\nLog:\n{}\nSource:\n{}",
+        describe(target_.info()), status, log.c_str(), source));
+}
+
+void program::store() {
+    if (!unstored_.exchange(false)) return;
+    cl_int status = CL_SUCCESS;
+    const auto binaries = program_.getInfo<CL_PROGRAM_BINARIES>(&status);
+    if (status == CL_SUCCESS && binaries.size() == 1 && !binaries.front().empty()) {
+        const auto& binary = binaries.front();
+        cache_.store(disk_cache::kind::kernel, key_,
+                     {reinterpret_cast<const char*>(binary.data()), binary.size()});
+    }
+    renew_exit_handler();
+}
+
+}  // namespace sinter::detail

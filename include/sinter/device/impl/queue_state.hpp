@@ -1,0 +1,59 @@
+#pragma once
+
+#include <sinter/device/impl/buffer_pool.hpp>
+#include <sinter/device/impl/lifetime.hpp>
+#include <sinter/device/impl/pending_writes.hpp>
+#include <sinter/device/impl/session.hpp>
+#include <sinter/device/impl/staging.hpp>
+#include <sinter/device/queue.hpp>
+#include <sinter/device/transfer_policy.hpp>
+
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+namespace sinter::detail {
+
+/// Everything behind a `queue`.
+struct queue_state {
+    queue_state(std::shared_ptr<device_session> shared, counters& context_counts);
+
+    const device& target() const { return session->target; }
+
+    void check(cl_int status, std::string_view action) const {
+        check_status(status, action, target());
+    }
+
+    /// Runs `call`, which enqueues one command and returns its status. NVIDIA allocates a buffer at
+    /// its first use, so any command may find memory short.
+    template <class Call>
+    void enqueue(std::string_view action, Call call) const {
+        const cl_int status = call();
+        if (status == CL_SUCCESS) return;
+        if (!is_out_of_memory(status) && status != CL_OUT_OF_RESOURCES) check(status, action);
+        release_idle_memory();
+        const cl_int retried = call();
+        if (retried != CL_SUCCESS) fail_after_retry(retried, action);
+    }
+
+    /// Nothing finishes the queue after exit has begun, so from then on nothing stays in flight.
+    void finish_if_exiting() const {
+        if (is_exiting()) commands.finish();
+    }
+
+    [[noreturn]] void fail_after_retry(cl_int status, std::string_view action) const;
+
+    std::shared_ptr<device_session> session;
+    counters& counts;
+    cl::CommandQueue commands;
+    buffer_pool pool;
+    recent_cache<kernel> kernels{device_session::cached_programs};
+    transfer_policy policy;
+    staging_ring staging{*this};
+    pending_writes writes;
+
+    std::once_flag side_commands_created;
+    cl::CommandQueue side_commands;  ///< Out of order, for fills that should use many cores.
+};
+
+}  // namespace sinter::detail

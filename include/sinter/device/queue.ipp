@@ -1,0 +1,119 @@
+#include <sinter/device/queue.hpp>
+
+#include <sinter/base/error.hpp>
+#include <sinter/device/impl/fill.hpp>
+#include <sinter/device/impl/queue_state.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace sinter::detail {
+namespace {
+
+transfer_policy default_transfer_policy(const device_info& info) {
+    // More threads than this add no memory bandwidth.
+    constexpr std::size_t useful_threads = 12;
+    const std::size_t cores =
+        info.is_cpu ? info.compute_units : std::thread::hardware_concurrency();
+
+    transfer_policy policy;
+    policy.max_threads = std::clamp(cores, std::size_t{1}, useful_threads);
+    if (!info.shares_host_memory) {
+        policy.staged = true;
+        policy.plain_upload_bytes = std::size_t{128} << 10;
+        policy.plain_download_bytes = 0;
+    }
+    return policy;
+}
+
+}  // namespace
+
+queue_state::queue_state(std::shared_ptr<device_session> shared, counters& context_counts)
+    : session(std::move(shared)),
+      counts(context_counts),
+      pool(*session, counts),
+      policy(default_transfer_policy(target().info())) {
+    cl_int status = CL_SUCCESS;
+    commands =
+        cl::CommandQueue(clCreateCommandQueue(session->context(), target().handle(), 0, &status));
+    check(status, "create a queue");
+}
+
+void queue_state::fail_after_retry(cl_int status, std::string_view action) const {
+    if (!is_out_of_memory(status)) throw_status(status, action, target());
+    throw memory_error(fmt::format(
+        "could not {} on {}: out of memory. This context needs {} bytes of the device's {}, and "
+        "other programs may hold some. Free some arrays, or use more devices",
+        action, describe(target().info()), session->allocated_bytes.load(),
+        target().info().memory_bytes));
+}
+
+queue::queue(const device& target, counters& counts, const queue* sibling) {
+    const bool shares = sibling != nullptr && sibling->target() == target;
+    state_ = std::make_unique<queue_state>(
+        shares ? sibling->state_->session : std::make_shared<device_session>(target), counts);
+    register_queue(*state_);
+}
+
+queue::~queue() {
+    if (is_exiting()) {
+        abandon(state_.release());
+        return;
+    }
+    state_->commands.finish();
+    unregister_queue(*state_);
+}
+
+const device& queue::target() const { return state_->target(); }
+
+buffer queue::allocate(std::size_t bytes) { return state_->pool.allocate(bytes); }
+
+void queue::zero(const buffer& memory, std::size_t offset, std::size_t bytes) {
+    enqueue_zeros(*state_, memory.handle(), offset, bytes);
+    state_->finish_if_exiting();
+}
+
+std::shared_ptr<kernel> queue::build(const std::string& source, const std::string& name) {
+    device_session& session = *state_->session;
+    const auto make_program = [&] {
+        return std::make_shared<program>(session.context, session.target, source, state_->counts);
+    };
+    return state_->kernels.find_or_make(name + '\n' + source, [&] {
+        return std::make_shared<kernel>(session.programs.find_or_make(source, make_program), name);
+    });
+}
+
+void queue::launch(kernel& work, std::size_t groups, std::size_t group_size) {
+    if (groups == 0) return;
+    const queue_state& state = *state_;
+    const std::size_t items = groups * group_size;
+    state.enqueue("launch a kernel", [&] {
+        return clEnqueueNDRangeKernel(state.commands(), work.handle(), 1, nullptr, &items,
+                                      &group_size, 0, nullptr, nullptr);
+    });
+    state.counts.launches.fetch_add(1, std::memory_order_relaxed);
+
+    if (work.code().stores_after_launch()) {
+        finish();
+        work.code().store();
+    }
+    state.finish_if_exiting();
+}
+
+void queue::flush() {
+    if (!is_exiting()) state_->check(state_->commands.flush(), "start the queued work");
+}
+
+void queue::finish() {
+    if (is_exiting()) return;
+    state_->check(state_->commands.finish(), "finish the queued work");
+    state_->writes.release_finished();
+}
+
+_cl_command_queue* queue::handle() const { return state_->commands(); }
+
+_cl_context* queue::context_handle() const { return state_->session->context(); }
+
+}  // namespace sinter::detail
