@@ -40,7 +40,7 @@ if(Eigen3_FOUND)
     add_peer(eigen peers/eigen.cpp Eigen3::Eigen)
     # GCC warns of its own AVX-512 intrinsics.
     target_compile_options(bench_eigen PRIVATE ${host_options}
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+        "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
 endif()
 
 find_package(OpenMP QUIET)
@@ -60,6 +60,9 @@ if(CUDAToolkit_FOUND)
         DEPFILE ${object}.d
         VERBATIM)
     add_peer(thrust ${object} CUDA::cudart_static)
+    # As a target of its own, this slowest step starts at once instead of after the library.
+    add_custom_target(bench_thrust_object DEPENDS ${object})
+    add_dependencies(bench_thrust bench_thrust_object)
 endif()
 
 add_executable(bench_one_line one_line/sinter.cpp)

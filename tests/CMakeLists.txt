@@ -45,3 +45,8 @@ foreach(source IN LISTS sources)
     endif()
     target_sources(${program} PRIVATE ${source})
 endforeach()
+
+if(TARGET process_test)
+    add_subdirectory(process)
+endif()
+add_subdirectory(misuse)

@@ -1,0 +1,4 @@
+#include <sinter/sinter.hpp>
+#include <string>
+
+void misuse() { const sinter::vector<std::string> words(3); }
