@@ -2,6 +2,7 @@
 
 #include "fixtures.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,13 +48,15 @@ pid_t start(const char* role, const std::filesystem::path& cache) {
     const scoped_variable part(role_variable, role);
     const scoped_variable folder(folder_variable, cache.string());
     std::string program = std::filesystem::read_symlink("/proc/self/exe");
-    std::string filter = "--gtest_filter=*";
-    std::string brief = "--gtest_brief=1";
-    const std::array<char*, 4> arguments = {program.data(), filter.data(), brief.data(), nullptr};
+    const std::array<char*, 2> arguments = {program.data(), nullptr};
+    posix_spawn_file_actions_t silence;
+    posix_spawn_file_actions_init(&silence);
+    posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t child = 0;
-    if (posix_spawn(&child, program.c_str(), nullptr, nullptr, arguments.data(), environ) != 0) {
-        throw std::runtime_error("cannot start " + program);
-    }
+    const int failure =
+        posix_spawn(&child, program.c_str(), &silence, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&silence);
+    if (failure != 0) throw std::runtime_error("cannot start " + program);
     return child;
 }
 
@@ -80,7 +83,7 @@ TEST(process, exit_with_work_in_flight_and_global_buffers_is_safe) {
     }
 }
 
-TEST(process, sixteen_share_a_cold_cache) {
+TEST(process, Slow_sixteen_share_a_cold_cache) {
     const temporary_cache cache;
     std::array<pid_t, 16> children{};
     for (pid_t& child : children) child = start("compute", cache.path());

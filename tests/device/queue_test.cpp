@@ -66,6 +66,7 @@ TEST(queue, a_failed_build_names_the_device_the_log_and_the_source) {
 }
 
 TEST(queue, a_build_is_silent_unless_asked_to_show_the_source) {
+    if (test_device().info().is_simulator) GTEST_SKIP() << "Oclgrind always counts warnings";
     const std::string source = "kernel void warns(global int* out) { *out == 1; *out = 1.5f; }";
     const auto output_under = [&](const char* setting) {
         const temporary_cache cache;
@@ -109,7 +110,7 @@ TEST(queue, zero_covers_exactly_its_range_in_order) {
     }
 }
 
-TEST(queue, threads_share_builds_the_pool_and_transfers) {
+TEST(queue, Threads_share_builds_the_pool_and_transfers) {
     if (test_device().info().is_simulator) GTEST_SKIP() << "Oclgrind is not thread-safe";
     for (const bool staged : {false, true}) {
         rig on;

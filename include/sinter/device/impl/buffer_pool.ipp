@@ -1,7 +1,6 @@
 #include <sinter/device/impl/buffer_pool.hpp>
 
 #include <sinter/base/error.hpp>
-#include <sinter/device/impl/device_memory.hpp>
 #include <sinter/device/impl/lifetime.hpp>
 
 #include <fmt/core.h>
@@ -105,12 +104,16 @@ std::size_t buffer_pool::idle_bytes() const {
 
 /// Null if memory is short.
 buffer_pool::block* buffer_pool::create(std::size_t capacity) {
+    const device_info& info = session_.target.info();
     auto created = std::make_unique<block>();
 
     // No CPU runtime enforces its memory size, and NVIDIA's would only at the first use.
     cl_int status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    if ((session_.allocated_bytes += capacity) <= session_.target.info().memory_bytes) {
-        created->handle = create_device_memory(session_, capacity, status);
+    if ((session_.allocated_bytes += capacity) <= info.memory_bytes) {
+        // Without this flag PoCL allocates at the first use, and crashes there if memory is short.
+        const cl_mem_flags where = info.shares_host_memory ? CL_MEM_ALLOC_HOST_PTR : 0;
+        created->handle = clCreateBuffer(session_.context(), CL_MEM_READ_WRITE | where, capacity,
+                                         nullptr, &status);
     }
     if (status != CL_SUCCESS) {
         session_.allocated_bytes -= capacity;

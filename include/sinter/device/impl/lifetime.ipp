@@ -36,7 +36,10 @@ void begin_process_exit() {
     const std::lock_guard lock(list.mutex);
     for (const auto& [state, process] : list.entries) {
         // A forked child has the queues but not the threads that would finish them.
-        if (process == ::getpid()) state->commands.finish();
+        if (process != ::getpid()) continue;
+        // Oclgrind runs nothing unless waited for, and would need thread-locals that are gone.
+        if (state->target().info().platform_name == "Oclgrind") continue;
+        state->commands.finish();
     }
 }
 
