@@ -67,6 +67,9 @@ extents make_extents(const std::array<Size, N>& sizes) {
     return result;
 }
 
+/// All zeros: the shape of an array that has not been given one.
+extents empty_extents(std::size_t rank);
+
 /// NumPy's broadcasting. Throws `shape_error`, naming both shapes.
 extents broadcast(const extents& a, const extents& b);
 

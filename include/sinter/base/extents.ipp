@@ -35,6 +35,12 @@ std::int64_t extents::stride(std::size_t axis) const {
     return static_cast<std::int64_t>(result);
 }
 
+extents empty_extents(std::size_t rank) {
+    extents result;
+    while (result.rank() != rank) result.push_back(0);
+    return result;
+}
+
 extents broadcast(const extents& a, const extents& b) {
     extents result;
     for (std::size_t distance = std::max(a.rank(), b.rank()); distance != 0; --distance) {

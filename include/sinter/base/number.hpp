@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <string>
 
 #include <sinter/base/element.hpp>
@@ -49,6 +50,18 @@ decltype(auto) visit_type(element_type type, Visitor&& visitor) {
 }
 
 /// `static_cast`, except that floating to integer saturates and takes NaN to 0, as in kernels.
+template <class To, class From>
+To saturating_cast(From value) {
+    if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> &&
+                  !std::is_same_v<To, bool>) {
+        using limits = std::numeric_limits<To>;
+        if (value != value) return 0;
+        if (value <= static_cast<From>(limits::min())) return limits::min();
+        if (value >= static_cast<From>(limits::max())) return limits::max();
+    }
+    return static_cast<To>(value);
+}
+
 number convert(number value, element_type type);
 
 /// Converts between integer types, and throws `range_error` if that would change the value.
@@ -56,5 +69,6 @@ number convert_exactly(number value, element_type type);
 
 /// The C++ spelling, for messages.
 std::string to_string(element_type type);
+std::string to_string(number value);
 
 }  // namespace sinter::detail

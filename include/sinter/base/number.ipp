@@ -1,25 +1,11 @@
 #include <sinter/base/number.hpp>
 
 #include <fmt/format.h>
-#include <cmath>
-#include <limits>
 
 #include <sinter/base/error.hpp>
 
 namespace sinter::detail {
 namespace {
-
-template <class To, class From>
-To saturating_cast(From value) {
-    if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> &&
-                  !std::is_same_v<To, bool>) {
-        using limits = std::numeric_limits<To>;
-        if (std::isnan(value)) return 0;
-        if (value <= static_cast<From>(limits::min())) return limits::min();
-        if (value >= static_cast<From>(limits::max())) return limits::max();
-    }
-    return static_cast<To>(value);
-}
 
 bool is_negative(number value) { return convert(value, element_type::float64).as<double>() < 0; }
 
@@ -37,11 +23,13 @@ number convert_exactly(number value, element_type type) {
     const number result = convert(value, type);
     if (convert(result, value.type).bits == value.bits && is_negative(result) == is_negative(value))
         return result;
-    const std::string text =
-        visit_type(value.type, [&]<class T>(T) { return fmt::format("{}", value.as<T>()); });
     throw range_error(fmt::format(
         "the scalar {} does not fit {}, the type that it takes beside this array; cast the array",
-        text, to_string(type)));
+        to_string(value), to_string(type)));
+}
+
+std::string to_string(number value) {
+    return visit_type(value.type, [&]<class T>(T) { return fmt::format("{}", value.as<T>()); });
 }
 
 std::string to_string(element_type type) {

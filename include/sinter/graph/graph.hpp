@@ -5,7 +5,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include <sinter/base/number.hpp>
 #include <sinter/graph/node.hpp>
 
 namespace sinter::detail {
@@ -18,7 +17,7 @@ public:
     /// An element-wise operation, with the conversions of its type rule.
     node_id apply(op code, node_id a, node_id b = no_node, node_id c = no_node);
     node_id cast(node_id value, element_type type);
-    node_id constant(number value);
+    node_id constant(number value) { return add(constant_node(value)); }
 
     /// By value, because adding a node moves the others.
     node operator[](node_id id) const { return nodes_[id]; }
@@ -39,7 +38,5 @@ private:
     std::vector<node> nodes_;
     std::unordered_map<node, node_id, node_hash> ids_;
 };
-
-number constant_value(const node& constant);
 
 }  // namespace sinter::detail

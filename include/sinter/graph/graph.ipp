@@ -32,12 +32,6 @@ node_id graph::cast(node_id value, element_type type) {
     return add({op::cast, type, 0, {value, no_node, no_node}});
 }
 
-node_id graph::constant(number value) {
-    const auto low = static_cast<node_id>(value.bits);
-    const auto high = static_cast<node_id>(value.bits >> 32U);
-    return add({op::constant, value.type, 0, {low, high, no_node}});
-}
-
 std::vector<node_id> graph::reachable(std::span<const node_id> roots) const {
     std::vector<bool> seen(nodes_.size());
     std::vector<node_id> found;
@@ -65,10 +59,6 @@ void graph::rewrite(std::span<node_id* const> roots,
         rebuilt[id] = replace(add(copy));
     }
     for (node_id* root : roots) *root = rebuilt.at(*root);
-}
-
-number constant_value(const node& constant) {
-    return {constant.type, std::uint64_t{constant.operands[1]} << 32U | constant.operands[0]};
 }
 
 }  // namespace sinter::detail

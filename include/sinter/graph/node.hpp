@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include <sinter/base/number.hpp>
 #include <sinter/graph/operation.hpp>
 
 namespace sinter::detail {
@@ -50,6 +51,16 @@ template <class Visitor>
 void for_each_child(const node& parent, Visitor&& visit) {
     for (const node_id child : std::span(parent.operands).first(child_count(parent.code)))
         if (child != no_node) visit(child);
+}
+
+inline node constant_node(number value) {
+    const auto low = static_cast<node_id>(value.bits);
+    const auto high = static_cast<node_id>(value.bits >> 32U);
+    return {op::constant, value.type, 0, {low, high, no_node}};
+}
+
+inline number constant_value(const node& constant) {
+    return {constant.type, std::uint64_t{constant.operands[1]} << 32U | constant.operands[0]};
 }
 
 inline bool is_access(const node& n) { return n.code == op::access || n.code == op::dense_access; }

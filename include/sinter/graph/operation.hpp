@@ -19,7 +19,7 @@ enum class op : std::uint8_t {
 
     cast,      ///< {value}
     argument,  ///< origin. A host value, passed at launch.
-    constant,  ///< Its bits. Only passes make constants; a user's value is always an argument.
+    constant,  ///< Its bits. Never a user's value, which is always an argument.
     position,  ///< The row-major position in the statement's space.
 
     space,         ///< origin. The shape that a statement runs over; its type is that of indices.

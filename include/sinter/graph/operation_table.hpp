@@ -131,6 +131,6 @@
     ROW(rotr,        2, shifted_bits, "", "rotate({0}, as_{T}(({U})(-as_{U}({1}))))") \
     ROW(popcount,    1, counting, "", "") \
     ROW(countl_zero, 1, counting, "", "clz({0})") \
-    ROW(countr_zero, 1, counting, "", "popcount(({U})(~as_{U}({0}) & (as_{U}({0}) - ({U})(1))))")
+    ROW(countr_zero, 1, counting, "", "as_{T}(popcount(({U})(~as_{U}({0}) & (as_{U}({0}) - ({U})(1)))))")
 
 // clang-format on

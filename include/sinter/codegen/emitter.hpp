@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <sinter/codegen/policy.hpp>
+#include <sinter/codegen/signature.hpp>
+#include <sinter/codegen/text.hpp>
+
+namespace sinter::detail {
+
+/// Lanes that hold `first`, `first` + 1 and so on, whenever the scalar `condition` holds.
+struct lane_run {
+    std::string first;
+    std::string condition;
+};
+
+/// A value in the kernel. One that is the same in every lane has a single lane.
+struct operand {
+    std::string text;
+    lane_type type;
+    std::optional<lane_run> run = {};
+
+    /// The text at that width.
+    std::string at(std::size_t lanes) const;
+};
+
+operand convert(const operand& value, element_type type);
+
+/// The one emitter of element values. A skeleton writes the loops, binds the position, and asks for
+/// nodes; each is emitted once, in the scope that is open when it is first needed.
+class emitter {
+public:
+    emitter(const program& work, const statement& kernel, const policy& target);
+
+    operand value(node_id id);
+
+    /// Gives every node with this code a value until the scope closes.
+    void bind(op code, const operand& bound);
+    void bind(node_id id, const operand& bound);
+
+    void open_scope();
+    void close_scope();
+
+    /// Declares a constant that holds the value.
+    operand declare(const operand& value);
+    std::string fresh_name();
+
+    std::string launch(launch_value which) { return arguments.launch(which, index_type); }
+
+    const program& work;
+    const statement& kernel;
+    const policy& target;
+    const std::vector<node_id> ids;  ///< The kernel's nodes.
+    const element_type index_type;
+    /// Whether it meets only whole arrays in order, and single elements. It then runs over the
+    /// buffers' padding too, with `i` counted from the start of the part.
+    const bool is_plain;
+    const std::size_t lanes;
+
+    code_block body;
+    signature arguments;
+
+private:
+    operand emit(node_id id);
+    operand elementwise(node_id id);
+    bool is_contracted(node_id id) const;
+
+    std::unordered_map<node_id, std::vector<node_id>> users_;
+    std::unordered_map<node_id, operand> values_;
+    std::vector<std::vector<node_id>> scopes_{1};
+    std::size_t names_ = 0;
+};
+
+}  // namespace sinter::detail

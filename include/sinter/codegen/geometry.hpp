@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <sinter/codegen/kernel_source.hpp>
+
+namespace sinter::detail {
+
+/// How one launch covers its positions.
+struct geometry {
+    std::int64_t groups = 0;
+    std::array<std::int64_t, static_cast<std::size_t>(launch_value::size_of_enum)> values{};
+
+    std::int64_t& operator[](launch_value which) { return values[static_cast<std::size_t>(which)]; }
+};
+
+/// Depends on nothing but its arguments, so a program's results repeat.
+geometry geometry_for(const kernel_source& kernel, const policy& target, std::int64_t first,
+                      std::int64_t count);
+
+}  // namespace sinter::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include <sinter/codegen/policy.hpp>
+#include <sinter/codegen/signature.hpp>
+
+namespace sinter::detail {
+
+inline constexpr const char* generated_kernel_name = "fused";
+
+/// The OpenCL C of one statement, and what a launch needs to know about it.
+struct kernel_source {
+    std::string text;
+    signature arguments;
+    std::int64_t lanes = 1;
+    std::int64_t work = 1;               ///< Nodes for each position.
+    std::int64_t bytes_per_position = 0;  ///< Over all its buffers.
+};
+
+kernel_source generate(const program& work, const statement& kernel, const policy& target);
+
+}  // namespace sinter::detail

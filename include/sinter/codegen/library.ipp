@@ -1,0 +1,144 @@
+#include <sinter/codegen/library.hpp>
+
+#include <array>
+#include <map>
+#include <set>
+
+#include <sinter/base/error.hpp>
+#include <sinter/codegen/text.hpp>
+
+namespace sinter::detail {
+namespace {
+
+struct library_function {
+    std::string_view name;
+    /// The first function of a name that applies is the one used. Null applies everywhere.
+    bool (*applies)(const policy&, lane_type);
+    std::string_view text;
+};
+
+bool is_signed_type(const policy& /*unused*/, lane_type type) {
+    return is_signed_integer(type.element);
+}
+bool on_gpu(const policy& target, lane_type /*unused*/) { return target.is_gpu(); }
+bool can_stream(const policy& target, lane_type /*unused*/) { return target.streaming_bytes != 0; }
+
+// NVIDIA's compiler splits a vector of bytes into several accesses, but not a vector of words.
+bool narrow_on_gpu(const policy& target, lane_type type) {
+    return target.is_gpu() && size_of(type.element) < 4 &&
+           size_of(type.element) * type.lanes == tuning::gpu_access_bytes;
+}
+
+constexpr auto library_functions = std::to_array<library_function>({
+    {"min", nullptr, R"(
+{T} sinter_min_{T}({T} a, {T} b) { return select(a, b, convert_{M}((b < a) | (b != b))); })"},
+    {"max", nullptr, R"(
+{T} sinter_max_{T}({T} a, {T} b) { return select(a, b, convert_{M}((b > a) | (b != b))); })"},
+    {"abs", nullptr, R"(
+{T} sinter_abs_{T}({T} a) { return select(a, as_{T}(-as_{U}(a)), convert_{M}(a < ({T})(0))); })"},
+
+    // Dividing by 0, or the lowest value by -1, is undefined: those lanes divide by 1.
+    {"divisor", is_signed_type, R"(
+{T} sinter_divisor_{T}({T} b) { return select(b, ({T})(1), convert_{M}((b == 0) | (b == -1))); })"},
+    {"divisor", nullptr, R"(
+{T} sinter_divisor_{T}({T} b) { return max(b, ({T})(1)); })"},
+    {"quotient", is_signed_type, R"(
+{T} sinter_quotient_{T}({T} a, {T} b) {
+    return select(a / sinter_divisor_{T}(b), as_{T}(-as_{U}(a)), convert_{M}(b == -1));
+})"},
+    {"quotient", nullptr, R"(
+{T} sinter_quotient_{T}({T} a, {T} b) { return a / sinter_divisor_{T}(b); })"},
+    {"modulo", nullptr, R"(
+{T} sinter_modulo_{T}({T} a, {T} b) { return a % sinter_divisor_{T}(b); })"},
+
+    // Up to 16, repeated squaring stays within the 16 ulp that OpenCL allows pow.
+    {"power", nullptr, R"(
+{T} sinter_power_{T}({T} x, {S} exponent) {
+    if (exponent == 2) return x * x;
+    if (exponent == -1) return 1 / x;
+    if (!(exponent >= 0 && exponent <= 16 && exponent == ({S})(int)exponent))
+        return pow(x, ({T})(exponent));
+    {T} result = 1;
+    for (int bits = (int)exponent; bits != 0; bits >>= 1, x *= x)
+        if (bits & 1) result *= x;
+    return result;
+})"},
+
+    // read and write need an address that is aligned to the vector; load and store take any.
+    {"read", narrow_on_gpu, R"(
+{T} sinter_read_{T}(global const {S}* p) { return as_{T}(*(global const uint4*)p); })"},
+    {"read", nullptr, R"(
+{T} sinter_read_{T}(global const {S}* p) { return *(global const {T}*)p; })"},
+    {"write", narrow_on_gpu, R"(
+void sinter_write_{T}(global {S}* p, {T} v) { *(global uint4*)p = as_uint4(v); })"},
+    {"write", nullptr, R"(
+void sinter_write_{T}(global {S}* p, {T} v) { *(global {T}*)p = v; })"},
+    {"load", on_gpu, R"(
+{T} sinter_load_{T}(global const {S}* p) {
+    return (size_t)p % sizeof({T}) == 0 ? sinter_read_{T}(p) : vload{W}(0, p);
+})"},
+    {"load", nullptr, R"(
+{T} sinter_load_{T}(global const {S}* p) { return vload{W}(0, p); })"},
+    {"store", on_gpu, R"(
+void sinter_store_{T}(global {S}* p, {T} v) {
+    if ((size_t)p % sizeof({T}) == 0) sinter_write_{T}(p, v);
+    else vstore{W}(v, 0, p);
+})"},
+    {"store", nullptr, R"(
+void sinter_store_{T}(global {S}* p, {T} v) { vstore{W}(v, 0, p); })"},
+
+    // The volatile store keeps the compiler from merging the two branches into one plain store.
+    {"stream", can_stream, R"(
+void sinter_stream_{T}(global {S}* p, {T} v, int past_cache) {
+    typedef {T} unaligned __attribute__((aligned(sizeof({S}))));
+    if (past_cache && (size_t)p % sizeof({T}) == 0) __builtin_nontemporal_store(v, (global {T}*)p);
+    else *(volatile global unaligned*)p = v;
+})"},
+});
+
+lane_type lane_type_named(std::string_view name) {
+    static const auto types = [] {
+        std::map<std::string, lane_type, std::less<>> all;
+        for (int type = 1; type <= static_cast<int>(element_type::float64); ++type) {
+            for (std::size_t lanes = 1; lanes <= 16; lanes *= 2) {
+                const lane_type next{static_cast<element_type>(type), lanes};
+                all.emplace(next.name(), next);
+            }
+        }
+        return all;
+    }();
+    return types.at(std::string(name));
+}
+
+std::string definition_of(std::string_view name, lane_type type, const policy& target) {
+    for (const library_function& function : library_functions)
+        if (function.name == name && (function.applies == nullptr || function.applies(target, type)))
+            return fill(function.text, type);
+    throw error("internal error: no OpenCL function is named " + std::string(name));
+}
+
+void define_callees(std::string_view code, const policy& target, std::set<std::string>& defined,
+                    std::string& text) {
+    constexpr std::string_view prefix = "sinter_";
+    for (auto at = code.find(prefix); at != code.npos; at = code.find(prefix, at)) {
+        at += prefix.size();
+        const std::string_view call = code.substr(at, code.find('(', at) - at);
+        if (!defined.emplace(call).second) continue;
+        const std::size_t split = call.rfind('_');
+        const std::string definition =
+            definition_of(call.substr(0, split), lane_type_named(call.substr(split + 1)), target);
+        define_callees(definition, target, defined, text);
+        text += "static inline " + definition.substr(1) + "\n";
+    }
+}
+
+}  // namespace
+
+std::string library_for(std::string_view code, const policy& target) {
+    std::set<std::string> defined;
+    std::string text;
+    define_callees(code, target, defined, text);
+    return text;
+}
+
+}  // namespace sinter::detail

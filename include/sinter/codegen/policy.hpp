@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sinter {
+
+/// How kernels are laid out. Either shape is right on any device; the device's own is faster.
+enum class kernel_shape : std::uint8_t { automatic, gpu, cpu };
+
+namespace detail {
+
+/// Everything about a device that changes generated code or its launch.
+struct policy {
+    kernel_shape shape = kernel_shape::cpu;
+    std::size_t group_size = 1;  ///< A power of two; 1 in the CPU shape.
+    std::size_t compute_units = 1;
+    /// Outputs bypass the cache once a kernel touches this many bytes; 0 if they cannot.
+    std::size_t streaming_bytes = 0;
+    bool ptx = false;
+    bool contract = true;
+
+    bool is_gpu() const { return shape == kernel_shape::gpu; }
+};
+
+/// The tuned constants. docs/architecture.md gives the reasons.
+namespace tuning {
+inline constexpr std::size_t gpu_group_size = 256;
+inline constexpr std::size_t gpu_access_bytes = 16;
+inline constexpr std::size_t cpu_lanes = 16;
+inline constexpr std::int64_t cpu_chunks_per_core = 8;
+inline constexpr std::int64_t cpu_least_chunk_work = 1 << 16;  // nodes times elements
+inline constexpr std::int64_t cpu_largest_chunk = 1 << 17;
+inline constexpr std::size_t kernel_work = 2560;
+}  // namespace tuning
+
+/// Buffers hold a whole number of the widest vectors, so a kernel over whole arrays has no tail.
+inline constexpr std::int64_t padding_elements = 16;
+
+}  // namespace detail
+}  // namespace sinter

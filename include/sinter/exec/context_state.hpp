@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <sinter/device/queue.hpp>
+#include <sinter/exec/context.hpp>
+#include <sinter/exec/fault_ledger.hpp>
+#include <sinter/exec/plan.hpp>
+#include <sinter/exec/tape.hpp>
+
+namespace sinter::detail {
+
+/// One device's share of a context.
+struct part_state {
+    part_state(const device& target, counters& counts, const queue* sibling,
+               const context_options& options);
+
+    /// Launches, and now and then waits, so that the queue cannot grow without bound.
+    void launch(kernel& work, std::int64_t groups);
+
+    queue commands;
+    const policy tuned;
+    buffer fault_words;
+
+private:
+    std::size_t launches_since_wait_ = 0;
+};
+
+/// What the copies of a context share.
+class context_state {
+public:
+    context_state(const std::vector<device>& devices, const std::vector<double>& given_weights,
+                  const context_options& options);
+
+    void finish();
+
+    /// Throws `device_error` unless every device has `double`.
+    void require_double() const;
+
+    counters counts;
+    std::vector<double> weights;
+    std::vector<std::unique_ptr<part_state>> parts;
+    kernel_limits limits;
+    bool has_double = true;
+
+    /// Guards all below, and the buffers and state of every storage of this context.
+    std::mutex mutex;
+    plan_cache plans;
+    fault_ledger faults;
+    /// One for each thread that is recording; the rest are idle.
+    std::vector<std::unique_ptr<tape>> tapes;
+};
+
+}  // namespace sinter::detail

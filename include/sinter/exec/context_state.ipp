@@ -1,0 +1,105 @@
+#include <sinter/exec/context_state.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include <sinter/base/error.hpp>
+#include <sinter/device/weights.hpp>
+#include <sinter/exec/recording.hpp>
+
+namespace sinter::detail {
+namespace {
+
+constexpr std::size_t launches_between_waits = 2048;
+
+// What a kernel passes beside its arrays and its scalars.
+constexpr std::size_t reserved_argument_bytes = 160;
+
+policy policy_for(const device_info& info, const context_options& options) {
+    policy result;
+    const kernel_shape own = info.is_cpu && !info.is_gpu ? kernel_shape::cpu : kernel_shape::gpu;
+    result.shape = options.shape == kernel_shape::automatic ? own : options.shape;
+    result.compute_units = info.compute_units;
+    result.contract = options.contract;
+    if (result.is_gpu()) {
+        std::size_t size = std::min(tuning::gpu_group_size, info.max_group_size);
+        if (options.max_group_size != 0) size = std::min(size, options.max_group_size);
+        result.group_size = std::bit_floor(size);
+        result.ptx = info.has_ptx;
+    } else if (info.is_cpu && !info.is_simulator) {
+        constexpr std::size_t mebibyte = 1 << 20;
+        result.streaming_bytes = std::clamp(info.cache_bytes / 2, 8 * mebibyte, 64 * mebibyte);
+    }
+    return result;
+}
+
+std::vector<double> normalised_weights(const std::vector<device>& devices,
+                                       std::vector<double> weights) {
+    if (devices.empty()) throw device_error("a context needs at least one device");
+    if (weights.empty()) weights = default_weights(devices);
+    if (weights.size() != devices.size())
+        throw device_error(fmt::format("{} weights were given for {} devices; give one for each",
+                                       weights.size(), devices.size()));
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    if (!std::isfinite(total) || total <= 0 || std::ranges::min(weights) < 0)
+        throw device_error(fmt::format("weights must be finite, not negative and not all 0: {}",
+                                       fmt::join(weights, ", ")));
+    for (double& weight : weights) weight /= total;
+    return weights;
+}
+
+}  // namespace
+
+part_state::part_state(const device& target, counters& counts, const queue* sibling,
+                       const context_options& options)
+    : commands(target, counts, sibling), tuned(policy_for(target.info(), options)) {}
+
+void part_state::launch(kernel& work, std::int64_t groups) {
+    if (++launches_since_wait_ == launches_between_waits) {
+        launches_since_wait_ = 0;
+        commands.finish();
+    }
+    commands.launch(work, static_cast<std::size_t>(groups), tuned.group_size);
+}
+
+context_state::context_state(const std::vector<device>& devices,
+                             const std::vector<double>& given_weights,
+                             const context_options& options)
+    : weights(normalised_weights(devices, given_weights)) {
+    std::size_t argument_bytes = largest_argument_bytes;
+    for (const device& target : devices) {
+        const queue* sibling = nullptr;
+        for (const auto& earlier : parts)
+            if (earlier->commands.target() == target) sibling = &earlier->commands;
+        parts.push_back(std::make_unique<part_state>(target, counts, sibling, options));
+        argument_bytes = std::min(argument_bytes, target.info().max_argument_bytes);
+        has_double = has_double && target.has_double();
+    }
+    limits = {argument_bytes - std::min(reserved_argument_bytes, argument_bytes / 2),
+              tuning::kernel_work};
+}
+
+void context_state::finish() {
+    std::unique_lock lock(mutex);
+    run_all_pending(*this);
+    lock.unlock();
+    for (const auto& part : parts) part->commands.finish();
+    lock.lock();
+    faults.report_all(*this);
+}
+
+void context_state::require_double() const {
+    if (has_double) return;
+    const auto lacking = std::ranges::find_if(
+        parts, [](const auto& part) { return !part->commands.target().has_double(); });
+    throw device_error(fmt::format(
+        "this needs double, which {} does not have; use float (cast integers before a math "
+        "function, and write 0.5f beside them), or choose another device",
+        describe((*lacking)->commands.target().info())));
+}
+
+}  // namespace sinter::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <sinter/device/copy_batch.hpp>
+#include <sinter/exec/storage.hpp>
+
+namespace sinter::detail {
+
+/// All movement between parts goes through here. Windows must stay in place until `complete`.
+class exchange {
+public:
+    /// Brings `range` of `from`, wherever it lies, into a window that belongs to a part of `to`.
+    void fetch(const storage& from, interval range, const storage& to, std::size_t part,
+               const window& into);
+
+    /// Puts a part's window of `data` back where its elements belong.
+    void write_back(const storage& data, std::size_t part, const window& from);
+
+    void move(const buffer_range& from, const buffer_range& to);
+
+    /// Kernels enqueued between these two run while the data moves.
+    void start();
+    void complete();
+
+    void run() {
+        start();
+        complete();
+    }
+
+private:
+    std::vector<range_copy> copies_;
+    std::optional<copy_batch> batch_;
+};
+
+}  // namespace sinter::detail

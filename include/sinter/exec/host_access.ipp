@@ -1,0 +1,128 @@
+// The host's reads, writes and maps of a storage, and copies between storages.
+
+#include <sinter/exec/storage_handle.hpp>
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cstring>
+
+#include <sinter/base/error.hpp>
+#include <sinter/device/transfer.hpp>
+#include <sinter/exec/context_state.hpp>
+#include <sinter/exec/exchange.hpp>
+#include <sinter/exec/recording.hpp>
+
+namespace sinter::detail {
+namespace {
+
+using host_pieces = boost::container::small_vector<buffer_range, 4>;
+
+host_pieces pieces_of(const storage& data, interval range) {
+    host_pieces pieces;
+    for (std::size_t part = 0; part != data.parts.size(); ++part)
+        pieces.push_back(data.bytes_in(part, data.parts[part], range & data.parts[part].range));
+    return pieces;
+}
+
+// The context is locked in all of these.
+
+void prepare_read(storage& data) {
+    context_state& state = data.owner.state();
+    data.require_unmapped();
+    run_pending_before(state, data, use::read);
+    state.faults.report(state, data.suspect);
+}
+
+void prepare_write(storage& data, std::int64_t count) {
+    data.require_unmapped();
+    run_pending_before(data.owner.state(), data, use::write);
+    if (count != data.shape.size()) return data.materialise();
+    data.reserve();
+    data.suspect = {};
+}
+
+}  // namespace
+
+void read_elements(storage& data, std::int64_t first, std::int64_t count, void* host) {
+    context_state& state = data.owner.state();
+    std::unique_lock lock(state.mutex);
+    prepare_read(data);
+    if (count == 0) return;
+    if (data.is_blank) {
+        const std::size_t bytes = static_cast<std::size_t>(count) * size_of(data.type);
+        std::memset(host, 0, bytes);
+        state.counts.bytes_to_host += bytes;
+        return;
+    }
+    const host_pieces pieces = pieces_of(data, {first, first + count});
+    // Only a writer replaces the buffers, and none may run beside a reader.
+    lock.unlock();
+    download({pieces.data(), pieces.size()}, host);
+}
+
+void write_elements(storage& data, std::int64_t first, std::int64_t count, const void* host) {
+    std::unique_lock lock(data.owner.state().mutex);
+    prepare_write(data, count);
+    const host_pieces pieces = pieces_of(data, {first, first + count});
+    lock.unlock();
+    upload({pieces.data(), pieces.size()}, host);
+    lock.lock();
+    data.mark_written();
+}
+
+void copy_elements(storage& from, storage& to, std::int64_t count) {
+    std::unique_lock from_lock(from.owner.state().mutex, std::defer_lock);
+    std::unique_lock to_lock(to.owner.state().mutex, std::defer_lock);
+    if (from.owner == to.owner)
+        from_lock.lock();
+    else
+        std::lock(from_lock, to_lock);
+    prepare_read(from);
+    from.materialise();
+    prepare_write(to, count);
+    exchange moves;
+    for (std::size_t part = 0; part != to.parts.size(); ++part)
+        moves.fetch(from, to.parts[part].range & interval{0, count}, to, part, to.parts[part]);
+    moves.run();
+    to.mark_written();
+}
+
+void take_elements(storage& from, storage& to) {
+    context_state& state = to.owner.state();
+    const std::scoped_lock lock(state.mutex);
+    from.require_unmapped();
+    to.require_unmapped();
+    run_pending_before(state, from, use::write);
+    run_pending_before(state, to, use::write);
+    std::swap(to.parts, from.parts);
+    to.mark_written();
+    to.is_blank = from.is_blank;
+    to.suspect = from.suspect;
+}
+
+mapped_part map_part(storage& data, std::size_t part) {
+    if (part >= data.parts.size())
+        throw range_error(
+            fmt::format("cannot map part {} of an array of {} parts", part, data.parts.size()));
+    context_state& state = data.owner.state();
+    const std::scoped_lock lock(state.mutex);
+    if (std::ranges::count(data.mapped_parts, part) != 0) data.require_unmapped();
+    run_pending_before(state, data, use::write);
+    state.faults.report(state, data.suspect);
+    data.materialise();
+    data.mark_written();
+    const window& held = data.parts[part];
+    void* const mapped = map(data.bytes_in(part, held, held.range));
+    data.mapped_parts.push_back(part);
+    return {mapped, static_cast<std::size_t>(held.range.size()),
+            static_cast<std::size_t>(held.range.first)};
+}
+
+void unmap_part(storage& data, std::size_t part, void* mapped) noexcept {
+    const std::scoped_lock lock(data.owner.state().mutex);
+    const window& held = data.parts[part];
+    unmap(data.bytes_in(part, held, held.range), mapped);
+    std::erase(data.mapped_parts, part);
+}
+
+}  // namespace sinter::detail

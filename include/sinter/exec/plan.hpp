@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <sinter/codegen/kernel_source.hpp>
+#include <sinter/device/kernel.hpp>
+#include <sinter/graph/faults.hpp>
+
+namespace sinter::detail {
+
+class context_state;
+class tape;
+
+/// No kernel passes more than this, whatever its device allows.
+inline constexpr std::size_t largest_argument_bytes = 8192;
+
+struct planned_kernel {
+    struct on_part {
+        kernel_source source;
+        std::shared_ptr<kernel> built;  ///< At its first launch, so an idle part builds nothing.
+    };
+
+    node_id space = no_node;
+    std::vector<on_part> parts;
+    /// Locals that no later kernel uses.
+    std::vector<node_id> releases;
+    std::string_view ended_by;
+
+    /// The same on every part.
+    const signature& arguments() const { return parts.front().source.arguments; }
+};
+
+/// All that follows from a tape's structure. Nodes are named by their place on the tape.
+struct plan {
+    std::vector<planned_kernel> kernels;
+    std::vector<temporary> temporaries;
+    fault_plan faults;
+};
+
+plan make_plan(const context_state& state, std::span<const node> structure);
+
+/// The kernels' source for each distinct part, each with the reason that its group ended.
+std::string describe(const context_state& state, const plan& planned);
+
+/// Plans by whole structure, compared in full.
+class plan_cache {
+public:
+    /// Valid until the next call.
+    plan& plan_for(const context_state& state, tape& recorded);
+
+private:
+    struct key_hash : std::hash<std::string_view> {
+        using is_transparent = void;
+    };
+
+    std::unordered_map<std::string, plan, key_hash, std::equal_to<>> plans_;
+    std::size_t key_bytes_ = 0;
+};
+
+}  // namespace sinter::detail

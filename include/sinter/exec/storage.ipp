@@ -1,0 +1,83 @@
+#include <sinter/exec/storage.hpp>
+
+#include <fmt/format.h>
+
+#include <sinter/base/error.hpp>
+#include <sinter/exec/context_state.hpp>
+
+namespace sinter::detail {
+namespace {
+
+std::size_t bytes_of(std::int64_t count, element_type type) {
+    return static_cast<std::size_t>(count) * size_of(type);
+}
+
+}  // namespace
+
+storage::storage(const context& devices, element_type element, const extents& extent)
+    : owner(devices), type(element), shape(extent) {
+    const context_state& state = owner.state();
+    if (type == element_type::float64) state.require_double();
+    for (const interval range : partition_of(shape, state.weights)) {
+        const device_info& info = state.parts[parts.size()]->commands.target().info();
+        if (bytes_of(range.size(), type) > info.max_buffer_bytes)
+            throw memory_error(fmt::format(
+                "an array of shape {} needs {} bytes on {}, whose largest buffer is {} bytes; "
+                "split it over more parts (a selector such as \"0,0\" uses one device twice)",
+                to_string(shape), bytes_of(range.size(), type), describe(info),
+                info.max_buffer_bytes));
+        parts.push_back({range, {}});
+    }
+}
+
+window storage::allocate(std::size_t part, interval range) const {
+    if (range.empty()) return {range, {}};
+    const std::int64_t padded =
+        (range.size() + padding_elements - 1) / padding_elements * padding_elements;
+    return {range, owner.state().parts[part]->commands.allocate(bytes_of(padded, type))};
+}
+
+void storage::reserve() {
+    for (std::size_t part = 0; part != parts.size(); ++part)
+        if (!parts[part].memory) parts[part] = allocate(part, parts[part].range);
+}
+
+void storage::materialise() {
+    if (!is_blank) return;
+    reserve();
+    for (std::size_t part = 0; part != parts.size(); ++part)
+        if (const buffer& memory = parts[part].memory)
+            owner.state().parts[part]->commands.zero(memory, 0, memory.size());
+    is_blank = false;
+}
+
+void storage::mark_written() {
+    is_blank = false;
+    replicas.clear();
+}
+
+void storage::release() {
+    for (window& part : parts) part.memory = {};
+    replicas.clear();
+    is_blank = true;
+}
+
+buffer_range storage::bytes_in(std::size_t part, const window& held, interval range) const {
+    if (range.empty()) return {};
+    return {&owner.state().parts[part]->commands, &held.memory,
+            bytes_of(range.first - held.range.first, type), bytes_of(range.size(), type)};
+}
+
+void storage::require_unmapped() const {
+    if (!mapped_parts.empty())
+        throw error("this array is mapped; let the result of map() go out of scope before using it");
+}
+
+storage_handle make_storage(const context& owner, element_type type, const extents& shape) {
+    return std::make_shared<storage>(owner, type, shape);
+}
+
+const extents& shape_of(const storage& data) { return data.shape; }
+const context& context_of(const storage& data) { return data.owner; }
+
+}  // namespace sinter::detail

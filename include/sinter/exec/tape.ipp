@@ -1,0 +1,84 @@
+#include <sinter/exec/tape.hpp>
+
+#include <bit>
+
+namespace sinter::detail {
+namespace {
+
+tape::identity identity_of(const storage& data) {
+    return {std::bit_cast<std::uintptr_t>(&data), 0};
+}
+
+}  // namespace
+
+node_id tape::space(const extents& shape, element_type index_type) {
+    auto hash = static_cast<std::uint64_t>(index_type);
+    for (const std::int64_t extent : shape) hash = hash * 1000003 + static_cast<std::uint64_t>(extent);
+    // The aspect counts collisions.
+    for (identity key{hash, ~std::uint32_t{0}};; --key.aspect) {
+        const node_id id = once(key, [&] {
+            shapes_.push_back(shape);
+            return add_leaf(op::space, index_type, shapes_.size() - 1);
+        });
+        if (shape_at(id) == shape && nodes_[id].type == index_type) return id;
+    }
+}
+
+node_id tape::array(const storage_handle& data) {
+    return once(identity_of(*data), [&] {
+        data->require_unmapped();
+        const node_id id = add_leaf(op::array, data->type, arrays_.size());
+        add_leaf(op::dense_access, data->type, 0, id);
+        arrays_.push_back({data, id});
+        return id;
+    });
+}
+
+const tape::entry* tape::entry_of(const storage& data) const {
+    const node_id id = find(identity_of(data));
+    return id == no_node ? nullptr : &arrays_[values_[id]];
+}
+
+std::size_t tape::slot_of(identity key) const {
+    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    const std::uint64_t hash = (key.of * golden_ratio + key.aspect) * golden_ratio;
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = (hash >> 32U) & mask;
+    while (slots_[slot] != no_node && known_[slots_[slot]].key != key) slot = (slot + 1) & mask;
+    return slot;
+}
+
+node_id tape::find(identity key) const {
+    const node_id index = slots_[slot_of(key)];
+    return index == no_node ? no_node : known_[index].id;
+}
+
+void tape::remember(identity key, node_id id) {
+    known_.push_back({key, id, 0});
+    std::size_t first_to_place = known_.size() - 1;
+    if (4 * known_.size() > slots_.size()) {
+        slots_.assign(2 * slots_.size(), no_node);
+        first_to_place = 0;
+    }
+    for (std::size_t index = first_to_place; index != known_.size(); ++index) {
+        known_[index].slot = static_cast<std::uint32_t>(slot_of(known_[index].key));
+        slots_[known_[index].slot] = static_cast<node_id>(index);
+    }
+}
+
+std::string_view tape::seal() {
+    for (const entry& next : arrays_)
+        if (next.data.use_count() == 1)
+            nodes_[next.node].detail = array_unobserved | (next.data->is_blank ? array_blank : 0);
+    return {reinterpret_cast<const char*>(nodes_.data()), nodes_.size() * sizeof(node)};
+}
+
+void tape::rewind(const mark& to) {
+    for (; known_.size() != to.identities; known_.pop_back()) slots_[known_.back().slot] = no_node;
+    nodes_.resize(to.nodes);
+    values_.resize(to.nodes);
+    arrays_.resize(to.arrays);
+    shapes_.resize(to.shapes);
+}
+
+}  // namespace sinter::detail

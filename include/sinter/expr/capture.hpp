@@ -1,0 +1,154 @@
+#pragma once
+
+#include <sinter/expr/expression.hpp>
+
+// How operands become terminals, and operations become nodes.
+
+namespace sinter {
+
+/// A number, or an array's element.
+template <class T>
+concept host_scalar = std::is_arithmetic_v<std::remove_cvref_t<T>> ||
+                      requires { typename std::remove_cvref_t<T>::is_sinter_element; };
+
+template <class T>
+concept operand = device_operand<T> || host_scalar<T>;
+
+/// What an operation takes: operands, of which one at least is not a plain number.
+template <class... T>
+concept operands = (operand<T> && ...) && (device_operand<T> || ...);
+
+namespace detail {
+
+template <class T>
+struct value_type_of_operand : std::type_identity<typename T::value_type> {};
+template <element T>
+struct value_type_of_operand<T> : std::type_identity<T> {};
+template <>
+struct value_type_of_operand<long double> : std::type_identity<double> {};
+
+template <operand T>
+using value_type_of = typename value_type_of_operand<std::remove_cvref_t<T>>::type;
+
+template <operand T>
+inline constexpr element_type type_of = element_type_of<value_type_of<T>>;
+
+/// A leaf that is one term, whose payload it holds.
+template <term_kind Kind, element_type Type, std::size_t Rank, class Payload>
+struct simple_leaf {
+    static constexpr expression_traits traits{Type, Rank};
+    Payload payload;
+
+    const term* write_terms(term*& next) const {
+        return write_term(next, {.kind = Kind, .type = Type, .rank = Rank, .payload = &payload});
+    }
+};
+
+/// A leaf that changes how another expression is indexed.
+template <term_kind Kind, std::size_t Rank, class Payload, class Inner>
+struct indexing_leaf {
+    static constexpr expression_traits traits{Inner::traits.type, Rank, Inner::traits.terms + 1};
+    Inner inner;
+    Payload payload;
+
+    const term* write_terms(term*& next) const {
+        const term* const operand = detail::write_terms(inner, next);
+        return write_term(next, {.kind = Kind,
+                                 .type = traits.type,
+                                 .rank = Rank,
+                                 .operands = {operand},
+                                 .payload = &payload});
+    }
+};
+
+template <class Leaf>
+terminal<Leaf> make_terminal(Leaf value) {
+    return {{{std::move(value)}}};
+}
+
+template <element_type Type>
+using host_terminal = terminal<simple_leaf<term_kind::host_value, Type, 0, host_value>>;
+
+template <class T, std::size_t Rank>
+using array_terminal =
+    terminal<simple_leaf<term_kind::array, element_type_of<T>, Rank, storage_handle>>;
+
+/// The operand as an expression. A host scalar becomes a `Type`.
+template <element_type Type, operand T>
+decltype(auto) capture_as(T&& given) {
+    if constexpr (device_operand<T>) {
+        return std::forward<T>(given).capture();
+    } else {
+        number value = number::of(static_cast<value_type_of<T>>(given));
+        if constexpr (Type != type_of<T>)
+            value = is_floating(Type) ? convert(value, Type) : convert_exactly(value, Type);
+        return host_terminal<Type>{{{{{value}}}}};
+    }
+}
+
+template <operand T>
+decltype(auto) capture(T&& given) {
+    return capture_as<type_of<T>>(std::forward<T>(given));
+}
+
+template <operand T>
+using captured = std::remove_cvref_t<decltype(capture(std::declval<T>()))>;
+
+template <operand T>
+inline constexpr std::size_t rank_of = captured<T>::rank;
+
+/// The type that each operand counts as. Only host scalars differ from C++.
+template <op Code, class... T>
+constexpr operand_types adapted_types() {
+    constexpr type_rule rule = info_of(Code).rule;
+    constexpr std::array<bool, 3> is_host{host_scalar<T>...};
+    operand_types types{type_of<T>...};
+    // A condition, a shift count or an exponent does not mix with the other operands.
+    const bool has_count = rule == type_rule::shift || rule == type_rule::shifted_bits ||
+                           rule == type_rule::scaling;
+    const std::size_t first = rule == type_rule::selection ? 1 : 0;
+    const std::size_t last = rule == type_rule::logical || has_count ? 0 : sizeof...(T);
+
+    bool has_array = false;
+    element_type beside{};
+    for (std::size_t k = first; k < last; ++k) {
+        if (is_host[k]) continue;
+        beside = has_array ? common_type(beside, types[k]) : types[k];
+        has_array = true;
+    }
+    for (std::size_t k = first; has_array && k < last; ++k) {
+        if (!is_host[k]) continue;
+        const bool keeps_width = rule == type_rule::bits || rule == type_rule::distance;
+        if (is_floating(beside) || (keeps_width && !is_floating(types[k])))
+            types[k] = beside;
+        else if (is_unsigned_integer(types[k]) && is_signed_integer(beside))
+            types[k] = element_type::int64;
+    }
+    for (std::size_t k = sizeof...(T); k != types.size(); ++k) types[k] = types[0];
+    return types;
+}
+
+template <op Code, class... T>
+inline constexpr element_type result_type = types_of(Code, adapted_types<Code, T...>()).result;
+
+template <op Code, std::size_t... K, class... T>
+auto apply_each(std::index_sequence<K...> /*unused*/, T&&... given) {
+    static_assert(!needs_integers(info_of(Code).rule) || !(is_floating(type_of<T>) || ...),
+                  "this operation takes integers; use fmod for a remainder, or cast the operands");
+    constexpr operand_types types = adapted_types<Code, T...>();
+    using tag = node_tag<term_kind::operation, result_type<Code, T...>, Code>;
+    using result = node_expression<
+        tag, std::remove_cvref_t<decltype(capture_as<types[K]>(std::forward<T>(given)))>...>;
+    return result{{capture_as<types[K]>(std::forward<T>(given))...}};
+}
+
+template <op Code, class... T>
+auto apply(T&&... given) {
+    return apply_each<Code>(std::index_sequence_for<T...>{}, std::forward<T>(given)...);
+}
+
+template <op Code, class... T>
+using applied = decltype(detail::apply<Code>(std::declval<T>()...));
+
+}  // namespace detail
+}  // namespace sinter

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <sinter/base/number.hpp>
+#include <sinter/graph/operation.hpp>
+
+namespace sinter::detail {
+
+/// In the comments: what the payload is.
+enum class term_kind : std::uint8_t {
+    operation,   ///< None. Applies `code` to the operands, by its type rule.
+    cast,        ///< None.
+    array,       ///< A `storage_handle`, which is null for an array that has no shape yet.
+    host_value,  ///< A `host_value`.
+    position,    ///< None. It has no shape of its own.
+    sized,       ///< The `extents` that its operand is broadcast to.
+};
+
+/// An expression with its C++ types erased. Templates go no further than to write these on the
+/// stack; payloads point into the expression, which outlives the statement.
+struct term {
+    term_kind kind{};
+    element_type type{};
+    op code{};
+    std::uint8_t rank = 0;
+    std::array<const term*, 3> operands{};
+    const void* payload = nullptr;
+
+    template <class Payload>
+    const Payload& get() const {
+        return *static_cast<const Payload*>(payload);
+    }
+};
+
+/// A number that no other call returns. Copies of an expression keep theirs, so that what one
+/// capture brought in is one node, and equal values from two captures are two.
+std::uint64_t next_capture();
+
+struct host_value {
+    number value;
+    std::uint64_t capture = next_capture();
+};
+
+}  // namespace sinter::detail

@@ -1,0 +1,11 @@
+#pragma once
+
+// Everything that needs no optional library.
+
+#include <sinter/base/error.hpp>
+#include <sinter/device/selector.hpp>
+#include <sinter/exec/context.hpp>
+#include <sinter/expr/array.hpp>
+#include <sinter/expr/functions.hpp>
+#include <sinter/expr/print.hpp>
+#include <sinter/expr/sequences.hpp>
