@@ -50,7 +50,9 @@ def call(peer, build, arguments, selector="", timeout=None):
     if peer.python:
         script, mode = peer.python.split()
         command = [sys.executable, BENCH / "peers" / script, mode]
-    environment = {**os.environ, "SINTER_DEVICES": selector} if selector else None
+    environment = {**os.environ, "SINTER_DEVICES": selector}
+    if peer.key == "openmp":  # Two spinning threads on one core would lose a time slice a loop.
+        environment.setdefault("OMP_PROC_BIND", "spread")
     try:
         done = subprocess.run(
             command + arguments, env=environment, capture_output=True, timeout=timeout
