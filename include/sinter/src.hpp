@@ -15,6 +15,7 @@
 #include <sinter/device/copy_batch.ipp>
 #include <sinter/device/device.ipp>
 #include <sinter/device/impl/buffer_pool.ipp>
+#include <sinter/device/impl/built_program.ipp>
 #include <sinter/device/impl/copy_team.ipp>
 #include <sinter/device/impl/disk_cache.ipp>
 #include <sinter/device/impl/fill.ipp>
@@ -22,7 +23,6 @@
 #include <sinter/device/impl/lifetime.ipp>
 #include <sinter/device/impl/opencl.ipp>
 #include <sinter/device/impl/pending_writes.ipp>
-#include <sinter/device/impl/program.ipp>
 #include <sinter/device/impl/raw_range.ipp>
 #include <sinter/device/impl/staging.ipp>
 #include <sinter/device/kernel.ipp>

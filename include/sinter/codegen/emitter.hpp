@@ -18,7 +18,7 @@ struct lane_run {
 };
 
 /// A value in the kernel. One that is the same in every lane has a single lane.
-struct operand {
+struct lane_value {
     std::string text;
     lane_type type;
     std::optional<lane_run> run = {};
@@ -27,7 +27,7 @@ struct operand {
     std::string at(std::size_t lanes) const;
 };
 
-operand convert(const operand& value, element_type type);
+lane_value convert(const lane_value& value, element_type type);
 
 /// The one emitter of element values. A skeleton writes the loops, binds the position, and asks for
 /// nodes; each is emitted once, in the scope that is open when it is first needed.
@@ -35,17 +35,17 @@ class emitter {
 public:
     emitter(const program& work, const statement& kernel, const policy& target);
 
-    operand value(node_id id);
+    lane_value value(node_id id);
 
     /// Gives every node with this code a value until the scope closes.
-    void bind(op code, const operand& bound);
-    void bind(node_id id, const operand& bound);
+    void bind(op code, const lane_value& bound);
+    void bind(node_id id, const lane_value& bound);
 
     void open_scope();
     void close_scope();
 
     /// Declares a constant that holds the value.
-    operand declare(const operand& value);
+    lane_value declare(const lane_value& value);
     std::string fresh_name();
 
     std::string launch(launch_value which) { return arguments.launch(which, index_type); }
@@ -64,12 +64,12 @@ public:
     signature arguments;
 
 private:
-    operand emit(node_id id);
-    operand elementwise(node_id id);
+    lane_value emit(node_id id);
+    lane_value elementwise(node_id id);
     bool is_contracted(node_id id) const;
 
     std::unordered_map<node_id, std::vector<node_id>> users_;
-    std::unordered_map<node_id, operand> values_;
+    std::unordered_map<node_id, lane_value> values_;
     std::vector<std::vector<node_id>> scopes_{1};
     std::size_t names_ = 0;
 };

@@ -31,7 +31,8 @@ std::size_t lanes_for(const program& work, std::span<const node_id> ids, const p
 
 std::string spelling_of(op code, element_type type) {
     const operation_info& info = info_of(code);
-    const std::string_view given = is_floating(type) ? info.floating_spelling : info.integer_spelling;
+    const std::string_view given =
+        is_floating(type) ? info.floating_spelling : info.integer_spelling;
     if (!given.empty()) return std::string(given);
     const std::string_view operands = "{0}, {1}, {2}";
     return fmt::format("{}({})", info.name, operands.substr(0, 5 * info.arity - 2));
@@ -39,17 +40,18 @@ std::string spelling_of(op code, element_type type) {
 
 }  // namespace
 
-std::string operand::at(std::size_t lanes) const {
+std::string lane_value::at(std::size_t lanes) const {
     if (type.lanes == lanes) return text;
     return fmt::format("({})({})", lane_type{type.element, lanes}.name(), text);
 }
 
-operand convert(const operand& value, element_type type) {
+lane_value convert(const lane_value& value, element_type type) {
     const lane_type result = value.type.with(type);
     if (type == value.type.element) return value;
     const auto spelt = [&](std::string_view pattern) {
-        return operand{fill(pattern, {{"T", result.name()}, {"F", value.type.name()},
-                                      {"0", value.text}}), result};
+        return lane_value{
+            fill(pattern, {{"T", result.name()}, {"F", value.type.name()}, {"0", value.text}}),
+            result};
     };
     if (type == element_type::boolean)
         return spelt(result.lanes == 1 ? "(-({0} != 0))" : "convert_{T}({0} != ({F})(0))");
@@ -73,17 +75,17 @@ emitter::emitter(const program& whole, const statement& one, const policy& devic
     for (const output& written : kernel.outputs) users_[written.value].push_back(written.access);
 }
 
-operand emitter::value(node_id id) {
+lane_value emitter::value(node_id id) {
     if (!values_.contains(id)) bind(id, emit(id));
     return values_.at(id);
 }
 
-void emitter::bind(op code, const operand& bound) {
+void emitter::bind(op code, const lane_value& bound) {
     for (const node_id id : ids)
         if (work.nodes[id].code == code) bind(id, bound);
 }
 
-void emitter::bind(node_id id, const operand& bound) {
+void emitter::bind(node_id id, const lane_value& bound) {
     values_.insert_or_assign(id, bound);
     scopes_.back().push_back(id);
 }
@@ -97,24 +99,24 @@ void emitter::close_scope() {
 
 std::string emitter::fresh_name() { return fmt::format("v{}", names_++); }
 
-operand emitter::declare(const operand& value) {
+lane_value emitter::declare(const lane_value& value) {
     const std::string name = fresh_name();
     body.add(fmt::format("const {} {} = {};", value.type.name(), name, value.text));
     return {name, value.type, value.run};
 }
 
-operand emitter::emit(node_id id) {
+lane_value emitter::emit(node_id id) {
     const node next = work.nodes[id];
     switch (next.code) {
         case op::constant: return {literal(constant_value(next)), {next.type}};
         case op::argument:
             return convert({arguments.tape_value(next), lane_type{next.type}.stored()}, next.type);
         case op::position:
-            return declare({fill("{first} + i + {numbers}",
-                                 {{"first", launch(launch_value::first)},
-                                  {"numbers", lane_numbers({index_type, lanes})}}),
-                            {index_type, lanes},
-                            lane_run{"(" + launch(launch_value::first) + " + i)", "1"}});
+            return declare(
+                {fill("{first} + i + {numbers}", {{"first", launch(launch_value::first)},
+                                                  {"numbers", lane_numbers({index_type, lanes})}}),
+                 {index_type, lanes},
+                 lane_run{"(" + launch(launch_value::first) + " + i)", "1"}});
         case op::cast: return declare(convert(value(next.operands[0]), next.type));
         case op::load: return emit_load(*this, next.operands[0]);
         default: return elementwise(id);
@@ -124,30 +126,32 @@ operand emitter::emit(node_id id) {
 /// OpenCL contracts a multiply and an add only within one expression.
 bool emitter::is_contracted(node_id id) const {
     const node product = work.nodes[id];
-    if (!target.contract || product.code != op::multiply || !is_floating(product.type)) return false;
+    if (!target.contract || product.code != op::multiply || !is_floating(product.type))
+        return false;
     const auto users = users_.find(id);
     if (users == users_.end() || users->second.size() != 1) return false;
     const op user = work.nodes[users->second.front()].code;
     return user == op::add || user == op::subtract;
 }
 
-operand emitter::elementwise(node_id id) {
+lane_value emitter::elementwise(node_id id) {
     const node next = work.nodes[id];
     const operation_info& info = info_of(next.code);
-    std::array<operand, 3> operands;
+    std::array<lane_value, 3> operands;
     std::size_t width = 1;
     for (std::size_t k = 0; k != info.arity; ++k) {
         operands.at(k) = value(next.operands.at(k));
         width = std::max(width, operands.at(k).type.lanes);
     }
-    const lane_type type{operands.at(info.rule == type_rule::selection ? 1 : 0).type.element, width};
+    const lane_type type{operands.at(info.rule == type_rule::selection ? 1 : 0).type.element,
+                         width};
     const bool is_power = next.code == op::pow && operands[1].type.lanes == 1;
     const std::string spelling =
         is_power ? "sinter_power_{T}({0}, {1})" : spelling_of(next.code, type.element);
-    operand result{fill(fill(spelling, type), {{"0", operands[0].at(width)},
-                                               {"1", operands[1].at(is_power ? 1 : width)},
-                                               {"2", operands[2].at(width)}}),
-                   {next.type, width}};
+    lane_value result{fill(fill(spelling, type), {{"0", operands[0].at(width)},
+                                                  {"1", operands[1].at(is_power ? 1 : width)},
+                                                  {"2", operands[2].at(width)}}),
+                      {next.type, width}};
     // A true comparison is 1 for scalars, and -1 in the operands' size for vectors.
     if (info.rule == type_rule::comparison || info.rule == type_rule::classification)
         result.text = width == 1 ? fmt::format("-({})", result.text)

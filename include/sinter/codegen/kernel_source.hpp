@@ -15,7 +15,7 @@ struct kernel_source {
     std::string text;
     signature arguments;
     std::int64_t lanes = 1;
-    std::int64_t work = 1;               ///< Nodes for each position.
+    std::int64_t work = 1;                ///< Nodes for each position.
     std::int64_t bytes_per_position = 0;  ///< Over all its buffers.
 };
 

@@ -112,7 +112,8 @@ lane_type lane_type_named(std::string_view name) {
 
 std::string definition_of(std::string_view name, lane_type type, const policy& target) {
     for (const library_function& function : library_functions)
-        if (function.name == name && (function.applies == nullptr || function.applies(target, type)))
+        if (function.name == name &&
+            (function.applies == nullptr || function.applies(target, type)))
             return fill(function.text, type);
     throw error("internal error: no OpenCL function is named " + std::string(name));
 }

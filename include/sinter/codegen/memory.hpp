@@ -6,7 +6,7 @@
 
 namespace sinter::detail {
 
-operand emit_load(emitter& out, node_id access);
+lane_value emit_load(emitter& out, node_id access);
 
 /// Computes all the outputs and checks of the kernel, and only then writes any of them.
 /// `live_lanes` is the mask of the lanes that are not padding.

@@ -7,7 +7,7 @@ namespace {
 
 void emit_store(emitter& out, const output& written) {
     const std::size_t buffer = out.arguments.write(out.work, written);
-    const operand value = out.value(written.value);
+    const lane_value value = out.value(written.value);
     const lane_type type = lane_type{value.type.element, out.lanes}.stored();
     // A line that has just been read is in the cache already, so streaming it would only cost.
     const bool streams = out.target.streaming_bytes != 0 && !out.arguments.buffers[buffer].reads;
@@ -31,16 +31,17 @@ void emit_check(emitter& out, const check& tested, const std::string& live_lanes
 
 }  // namespace
 
-operand emit_load(emitter& out, node_id access) {
+lane_value emit_load(emitter& out, node_id access) {
     const node place = out.work.nodes[access];
     const std::size_t buffer = out.arguments.read(out.work, access);
     const std::string array = out.arguments.buffer_name(buffer);
     const lane_type type = lane_type{place.type, out.lanes}.stored();
-    const operand loaded =
+    const lane_value loaded =
         place.code == op::dense_access
-            ? operand{fmt::format("sinter_read_{}({} + i)", type.name(), array), type}
-            : operand{fmt::format("{}[{}]", array, out.arguments.offset_of(buffer, out.index_type)),
-                      type.scalar()};
+            ? lane_value{fmt::format("sinter_read_{}({} + i)", type.name(), array), type}
+            : lane_value{
+                  fmt::format("{}[{}]", array, out.arguments.offset_of(buffer, out.index_type)),
+                  type.scalar()};
     return out.declare(convert(loaded, place.type));
 }
 

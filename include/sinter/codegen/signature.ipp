@@ -82,9 +82,9 @@ std::pair<std::string, std::string> signature::close() {
 
     std::string parameters;
     for (std::size_t k = 0; k != buffers.size(); ++k)
-        parameters += fmt::format("\n        global {}{}* restrict {},",
-                                  buffers[k].writes ? "" : "const ",
-                                  lane_type{buffers[k].type}.stored().name(), buffer_name(k));
+        parameters +=
+            fmt::format("\n        global {}{}* restrict {},", buffers[k].writes ? "" : "const ",
+                        lane_type{buffers[k].type}.stored().name(), buffer_name(k));
     if (has_checks) parameters += "\n        global int* faults,";
     return {structure + "} values;\n", parameters + "\n        const values given"};
 }

@@ -8,8 +8,9 @@
 namespace sinter::detail {
 
 std::string lane_type::name() const {
-    static constexpr std::array<std::string_view, 11> names{
-        "int", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"};
+    static constexpr std::array<std::string_view, 11> names{"int",    "char",  "uchar", "short",
+                                                            "ushort", "int",   "uint",  "long",
+                                                            "ulong",  "float", "double"};
     const std::string_view base = names.at(static_cast<std::size_t>(element));
     return lanes == 1 ? std::string(base) : fmt::format("{}{}", base, lanes);
 }

@@ -12,13 +12,13 @@ struct _cl_kernel;
 
 namespace sinter::detail {
 
-class program;
+class built_program;
 
 /// A built kernel and its arguments, from `queue::build`. The caller serialises use, from the first
 /// argument set to the launch. Setting an argument to the value it has makes no OpenCL call.
 class kernel {
 public:
-    kernel(std::shared_ptr<program> code, std::string name);
+    kernel(std::shared_ptr<built_program> code, std::string name);
     kernel(const kernel&) = delete;
     kernel& operator=(const kernel&) = delete;
     ~kernel();
@@ -32,7 +32,7 @@ public:
 
     const std::string& name() const { return name_; }
     _cl_kernel* handle() const { return handle_; }
-    program& code() const { return *code_; }
+    built_program& code() const { return *code_; }
 
 private:
     /// The last value of an argument: a buffer's id, or up to eight bytes.
@@ -48,7 +48,7 @@ private:
 
     void set(unsigned index, argument summary, const void* value, std::size_t bytes);
 
-    std::shared_ptr<program> code_;
+    std::shared_ptr<built_program> code_;
     std::string name_;
     _cl_kernel* handle_ = nullptr;
     std::vector<argument> arguments_;

@@ -1,8 +1,8 @@
 #include <sinter/device/kernel.hpp>
 
 #include <sinter/base/error.hpp>
+#include <sinter/device/impl/built_program.hpp>
 #include <sinter/device/impl/lifetime.hpp>
-#include <sinter/device/impl/program.hpp>
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 
 namespace sinter::detail {
 
-kernel::kernel(std::shared_ptr<program> code, std::string name)
+kernel::kernel(std::shared_ptr<built_program> code, std::string name)
     : code_(std::move(code)), name_(std::move(name)) {
     cl_int status = CL_SUCCESS;
     cl::Kernel created(clCreateKernel(code_->handle(), name_.c_str(), &status));

@@ -78,7 +78,8 @@ void queue::zero(const buffer& memory, std::size_t offset, std::size_t bytes) {
 std::shared_ptr<kernel> queue::build(const std::string& source, const std::string& name) {
     device_session& session = *state_->session;
     const auto make_program = [&] {
-        return std::make_shared<program>(session.context, session.target, source, state_->counts);
+        return std::make_shared<built_program>(session.context, session.target, source,
+                                               state_->counts);
     };
     return state_->kernels.find_or_make(name + '\n' + source, [&] {
         return std::make_shared<kernel>(session.programs.find_or_make(source, make_program), name);

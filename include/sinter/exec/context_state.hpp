@@ -44,6 +44,8 @@ public:
     std::vector<std::unique_ptr<part_state>> parts;
     kernel_limits limits;
     bool has_double = true;
+    /// Each must then be told to start, or waiting for one could leave the others idle.
+    bool has_several_devices = false;
 
     /// Guards all below, and the buffers and state of every storage of this context.
     std::mutex mutex;

@@ -78,6 +78,7 @@ context_state::context_state(const std::vector<device>& devices,
         parts.push_back(std::make_unique<part_state>(target, counts, sibling, options));
         argument_bytes = std::min(argument_bytes, target.info().max_argument_bytes);
         has_double = has_double && target.has_double();
+        has_several_devices = has_several_devices || target != devices.front();
     }
     limits = {argument_bytes - std::min(reserved_argument_bytes, argument_bytes / 2),
               tuning::kernel_work};

@@ -11,10 +11,12 @@ namespace {
 
 [[noreturn]] void throw_fault(int kinds) {
     if ((kinds & static_cast<int>(fault_kind::bad_index)) != 0)
-        throw range_error("an index in an earlier statement was out of range; correct it, or "
-                          "guard it with where()");
-    throw range_error("an earlier statement divided an integer by zero; guard it, as in "
-                      "where(d != 0, n / d, 0)");
+        throw range_error(
+            "an index in an earlier statement was out of range; correct it, or "
+            "guard it with where()");
+    throw range_error(
+        "an earlier statement divided an integer by zero; guard it, as in "
+        "where(d != 0, n / d, 0)");
 }
 
 /// An array keeps one fault, which then stands for any other that reaches it.
@@ -41,9 +43,8 @@ void inherit(suspicion& heir, suspicion& source) {
     add_known_fault(heir, source.known);
     if (!source.open || heir.open == source.open) return;
     heir.open = !heir.open ? source.open
-                           : std::make_shared<suspicion::words_of_round>(
-                                 suspicion::words_of_round{heir.open->round,
-                                                           heir.open->words | source.open->words});
+                           : std::make_shared<suspicion::words_of_round>(suspicion::words_of_round{
+                                 heir.open->round, heir.open->words | source.open->words});
 }
 
 }  // namespace

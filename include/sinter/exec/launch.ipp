@@ -38,7 +38,8 @@ private:
     void build(std::size_t part) {
         planned_kernel::on_part& code = planned_.parts[part];
         if (!code.built)
-            code.built = state_.parts[part]->commands.build(code.source.text, generated_kernel_name);
+            code.built =
+                state_.parts[part]->commands.build(code.source.text, generated_kernel_name);
     }
 
     void prepare_arrays() {
@@ -100,17 +101,19 @@ private:
             else if (next.from == field::source::launch)
                 value = static_cast<std::uint64_t>(sizes.values[next.which]);
             else
-                value = tape_.value_at(buffers_[next.which].access) -
-                        static_cast<std::uint64_t>(window_for(buffers_[next.which], part).range.first);
+                value =
+                    tape_.value_at(buffers_[next.which].access) -
+                    static_cast<std::uint64_t>(window_for(buffers_[next.which], part).range.first);
             std::memcpy(&bytes[next.offset], &value, sizeof value);
         }
         built->set_bytes(index, bytes.data(), source.arguments.field_bytes);
         device.launch(*built, sizes.groups);
-        if (state_.parts.size() > 1) device.commands.flush();
+        if (state_.has_several_devices) device.commands.flush();
     }
 
     void publish() {
-        for (const auto& [renamed, fresh] : fresh_) std::swap(array_of(*renamed).parts, fresh->parts);
+        for (const auto& [renamed, fresh] : fresh_)
+            std::swap(array_of(*renamed).parts, fresh->parts);
         for (const buffer_parameter& parameter : buffers_)
             if (parameter.writes) array_of(parameter).mark_written();
         for (const node_id local : planned_.releases) tape_.storage_at(local).release();

@@ -70,7 +70,8 @@ buffer_range storage::bytes_in(std::size_t part, const window& held, interval ra
 
 void storage::require_unmapped() const {
     if (!mapped_parts.empty())
-        throw error("this array is mapped; let the result of map() go out of scope before using it");
+        throw error(
+            "this array is mapped; let the result of map() go out of scope before using it");
 }
 
 storage_handle make_storage(const context& owner, element_type type, const extents& shape) {

@@ -13,7 +13,8 @@ tape::identity identity_of(const storage& data) {
 
 node_id tape::space(const extents& shape, element_type index_type) {
     auto hash = static_cast<std::uint64_t>(index_type);
-    for (const std::int64_t extent : shape) hash = hash * 1000003 + static_cast<std::uint64_t>(extent);
+    for (const std::int64_t extent : shape)
+        hash = hash * 1000003 + static_cast<std::uint64_t>(extent);
     // The aspect counts collisions.
     for (identity key{hash, ~std::uint32_t{0}};; --key.aspect) {
         const node_id id = once(key, [&] {

@@ -222,7 +222,8 @@ private:
 
     void keep_leading_elements(array resized) {
         const std::size_t kept = resized.size() < size() ? resized.size() : size();
-        if (kept != 0) detail::copy_elements(*data_, *resized.data_, static_cast<std::int64_t>(kept));
+        if (kept != 0)
+            detail::copy_elements(*data_, *resized.data_, static_cast<std::int64_t>(kept));
         swap(resized);
     }
 

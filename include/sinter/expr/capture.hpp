@@ -104,8 +104,8 @@ constexpr operand_types adapted_types() {
     constexpr std::array<bool, 3> is_host{host_scalar<T>...};
     operand_types types{type_of<T>...};
     // A condition, a shift count or an exponent does not mix with the other operands.
-    const bool has_count = rule == type_rule::shift || rule == type_rule::shifted_bits ||
-                           rule == type_rule::scaling;
+    const bool has_count =
+        rule == type_rule::shift || rule == type_rule::shifted_bits || rule == type_rule::scaling;
     const std::size_t first = rule == type_rule::selection ? 1 : 0;
     const std::size_t last = rule == type_rule::logical || has_count ? 0 : sizeof...(T);
 

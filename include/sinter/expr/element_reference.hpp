@@ -34,10 +34,10 @@ public:
         return std::move(*this) = static_cast<T>(other);
     }
 
-#define SINTER_ELEMENT_UPDATE(symbol)                                                  \
-    template <class Value>                                                             \
-    element_reference& operator symbol##=(const Value& value) && {                     \
-        return std::move(*this) = static_cast<T>(static_cast<T>(*this) symbol value);  \
+#define SINTER_ELEMENT_UPDATE(symbol)                                                 \
+    template <class Value>                                                            \
+    element_reference& operator symbol##=(const Value& value)&& {                     \
+        return std::move(*this) = static_cast<T>(static_cast<T>(*this) symbol value); \
     }
     SINTER_ELEMENT_UPDATE(+)
     SINTER_ELEMENT_UPDATE(-)

@@ -23,8 +23,9 @@ extents check_shapes(survey& found, std::span<const assignment> outputs) {
     const extents shape = found.add(*outputs.front().target);
     for (const assignment& next : outputs.subspan(1))
         if (const extents other = found.add(*next.target); other != shape)
-            throw shape_error(fmt::format("the targets of one tie must have one shape, not {} and {}",
-                                          to_string(shape), to_string(other)));
+            throw shape_error(
+                fmt::format("the targets of one tie must have one shape, not {} and {}",
+                            to_string(shape), to_string(other)));
     for (const assignment& next : outputs)
         if (const extents given = found.add(*next.value); !broadcasts_to(given, shape))
             throw shape_error(fmt::format("cannot assign shape {} to shape {}", to_string(given),
@@ -56,12 +57,14 @@ storage_handle make_storage_for(const term& value, element_type type, std::size_
     if (wanted != nullptr) found.add_context(*wanted);
     const extents shape = found.add(value);
     if (!found.has_shape)
-        throw shape_error("neither this expression nor its target has a size; give the array one "
-                          "first, or use arange(n) in place of index()");
+        throw shape_error(
+            "neither this expression nor its target has a size; give the array one "
+            "first, or use arange(n) in place of index()");
     if (shape.rank() != rank)
-        throw shape_error(fmt::format("an expression of shape {} cannot give its shape to an array "
-                                      "of rank {}; give the array one first",
-                                      to_string(shape), rank));
+        throw shape_error(
+            fmt::format("an expression of shape {} cannot give its shape to an array "
+                        "of rank {}; give the array one first",
+                        to_string(shape), rank));
     if (found.owner != nullptr) return make_storage(*found.owner, type, shape);
     return make_storage(default_context(), type, shape);
 }
@@ -83,7 +86,8 @@ std::string explain(const term& value) {
 
 void copy_assign(const storage_handle& target, const storage_handle& source) {
     if (target == source) return;
-    if (target->owner != source->owner) return copy_elements(*source, *target, source->shape.size());
+    if (target->owner != source->owner)
+        return copy_elements(*source, *target, source->shape.size());
     const term to = term_of(target);
     const term from = term_of(source);
     const assignment only{&to, &from};

@@ -8,8 +8,10 @@ namespace sinter::detail {
 
 void require_host_size(const extents& shape, std::size_t size) {
     if (size != static_cast<std::size_t>(shape.size()))
-        throw shape_error(fmt::format("an array of shape {} does not match a host range of {} "
-                                      "elements", to_string(shape), size));
+        throw shape_error(
+            fmt::format("an array of shape {} does not match a host range of {} "
+                        "elements",
+                        to_string(shape), size));
 }
 
 void require_index(const extents& shape, std::size_t axis, number index) {
@@ -20,8 +22,8 @@ void require_index(const extents& shape, std::size_t axis, number index) {
 
 void require_one_part(const context& owner) {
     if (owner.size() != 1)
-        throw error(fmt::format("this array is split into {} parts; map one with map(part)",
-                                owner.size()));
+        throw error(
+            fmt::format("this array is split into {} parts; map one with map(part)", owner.size()));
 }
 
 }  // namespace sinter::detail

@@ -63,10 +63,12 @@ node_id statement_writer::lower_operation(const term& next, bool is_broadcast) {
     operands[0] = lower(*next.operands[0], types.operands[0], is_broadcast);
 
     const bool divides = next.code == op::divide || next.code == op::modulo;
-    if (divides && !is_floating(types.computed) && next.operands[1]->kind == term_kind::host_value) {
+    if (divides && !is_floating(types.computed) &&
+        next.operands[1]->kind == term_kind::host_value) {
         const auto& [value, capture] = next.operands[1]->get<host_value>();
         const host_value divisor{convert(value, types.computed), capture};
-        if (divisor.value.bits != 0) return divide_by_scalar(tape_, next.code, operands[0], divisor);
+        if (divisor.value.bits != 0)
+            return divide_by_scalar(tape_, next.code, operands[0], divisor);
     }
     for (std::size_t k = 1; k != info_of(next.code).arity; ++k)
         operands[k] = lower(*next.operands[k], types.operands[k], is_broadcast);

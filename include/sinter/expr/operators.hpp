@@ -22,18 +22,18 @@ concept mistaken_operands =
         return detail::apply<detail::op::name>(std::forward<A>(a)); \
     }
 
-#define SINTER_OPERATOR_2(name, symbol)                                                   \
-    template <class A, class B>                                                           \
-        requires operands<A, B>                                                           \
-    auto operator symbol(A&& a, B&& b) {                                                  \
-        return detail::apply<detail::op::name>(std::forward<A>(a), std::forward<B>(b));   \
-    }                                                                                     \
-    template <class A, class B>                                                           \
-        requires detail::mistaken_operands<detail::op::name, A, B>                        \
-    int operator symbol(const A& /*unused*/, const B& /*unused*/) {                       \
-        static_assert(operands<A, B>,                                                     \
-                      "an operand must be a Sinter array, an expression or a number");    \
-        return 0;                                                                         \
+#define SINTER_OPERATOR_2(name, symbol)                                                 \
+    template <class A, class B>                                                         \
+        requires operands<A, B>                                                         \
+    auto operator symbol(A&& a, B&& b) {                                                \
+        return detail::apply<detail::op::name>(std::forward<A>(a), std::forward<B>(b)); \
+    }                                                                                   \
+    template <class A, class B>                                                         \
+        requires detail::mistaken_operands<detail::op::name, A, B>                      \
+    int operator symbol(const A& /*unused*/, const B& /*unused*/) {                     \
+        static_assert(operands<A, B>,                                                   \
+                      "an operand must be a Sinter array, an expression or a number");  \
+        return 0;                                                                       \
     }
 
 #define SINTER_OPERATOR(name, arity, rule, floating, integer, symbol) \
@@ -50,11 +50,11 @@ template <class T>
 concept assignable = device_operand<T> && !std::is_const_v<std::remove_reference_t<T>> &&
                      requires { typename std::remove_cvref_t<T>::is_sinter_target; };
 
-#define SINTER_COMPOUND_ASSIGNMENT(symbol)                             \
-    template <assignable Target, class Value>                          \
-    Target&& operator symbol##=(Target&& target, Value&& value) {      \
+#define SINTER_COMPOUND_ASSIGNMENT(symbol)                                \
+    template <assignable Target, class Value>                             \
+    Target&& operator symbol##=(Target&& target, Value&& value) {         \
         target = std::as_const(target) symbol std::forward<Value>(value); \
-        return std::forward<Target>(target);                           \
+        return std::forward<Target>(target);                              \
     }
 
 SINTER_COMPOUND_ASSIGNMENT(+)

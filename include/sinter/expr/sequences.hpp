@@ -26,8 +26,8 @@ std::int64_t step_count(std::int64_t start, std::int64_t stop, std::int64_t step
 std::int64_t step_count(double start, double stop, double step);
 
 template <class... T>
-using sequence_type = std::conditional_t<(std::integral<T> && ...), std::int64_t,
-                                         std::common_type_t<float, T...>>;
+using sequence_type =
+    std::conditional_t<(std::integral<T> && ...), std::int64_t, std::common_type_t<float, T...>>;
 
 }  // namespace detail
 

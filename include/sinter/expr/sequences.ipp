@@ -10,8 +10,10 @@ namespace {
 
 template <class T>
 [[noreturn]] void throw_endless(T start, T stop, T step) {
-    throw shape_error(fmt::format("a step of {} does not lead from {} to {} in a countable number "
-                                  "of steps", step, start, stop));
+    throw shape_error(
+        fmt::format("a step of {} does not lead from {} to {} in a countable number "
+                    "of steps",
+                    step, start, stop));
 }
 
 }  // namespace

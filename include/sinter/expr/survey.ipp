@@ -16,8 +16,9 @@ extents survey::add(const term& expression) {
 void survey::add_context(const context& devices) {
     if (owner == nullptr) owner = &devices;
     if (*owner != devices)
-        throw device_error("the arrays of this statement belong to different contexts; bring them "
-                           "together with copy(context, array)");
+        throw device_error(
+            "the arrays of this statement belong to different contexts; bring them "
+            "together with copy(context, array)");
 }
 
 void survey::add_shape(const extents& added, extents& shape) {

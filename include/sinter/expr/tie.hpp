@@ -75,7 +75,8 @@ public:
 private:
     template <class Packed, std::size_t... K>
     void assign(const Packed& given, std::index_sequence<K...> /*unused*/) {
-        detail::assign_all(detail::bound_output(std::get<K>(targets_), std::get<K>(given.values))...);
+        detail::assign_all(
+            detail::bound_output(std::get<K>(targets_), std::get<K>(given.values))...);
     }
 
     std::tuple<Targets...> targets_;

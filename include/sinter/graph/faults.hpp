@@ -6,8 +6,8 @@
 #include <sinter/graph/program.hpp>
 
 // Faults are data. For each output that can fault, this pass builds a predicate that is true where
-// the fault happens *and* its value is used, and adds it to the statement as a check. It runs before
-// fusion, so a fault belongs to the same array with and without `fuse`.
+// the fault happens *and* its value is used, and adds it to the statement as a check. It runs
+// before fusion, so a fault belongs to the same array with and without `fuse`.
 
 namespace sinter::detail {
 

@@ -64,7 +64,8 @@ private:
     }
 
     bool reads_elsewhere(node_id access) const {
-        return std::ranges::any_of(reads_, [&](node_id read) { return work_->same_array_elsewhere(read, access); });
+        return std::ranges::any_of(
+            reads_, [&](node_id read) { return work_->same_array_elsewhere(read, access); });
     }
 
     node_id forwarded(node_id id) const {

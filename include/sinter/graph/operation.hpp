@@ -17,7 +17,7 @@ enum class op : std::uint8_t {
     SINTER_OPERATORS(SINTER_OP_CODE) SINTER_FUNCTIONS(SINTER_OP_CODE)
 #undef SINTER_OP_CODE
 
-    cast,      ///< {value}
+        cast,  ///< {value}
     argument,  ///< origin. A host value, passed at launch.
     constant,  ///< Its bits. Never a user's value, which is always an argument.
     position,  ///< The row-major position in the statement's space.
@@ -101,8 +101,8 @@ constexpr operation_types types_of(op code, operand_types given) {
     };
     const auto closed = [&](element_type type) { return all(type, type, type); };
     const element_type common = common_type(common_type(given[0], given[1]), given[2]);
-    const element_type real = common_type(
-        common_type(as_floating(given[0]), as_floating(given[1])), as_floating(given[2]));
+    const element_type real = common_type(common_type(as_floating(given[0]), as_floating(given[1])),
+                                          as_floating(given[2]));
 
     switch (info_of(code).rule) {
         case type_rule::arithmetic:

@@ -37,7 +37,8 @@ program program::parse(std::span<const node> tape) {
 node_id program::add_temporary(element_type type, node_id space) {
     const auto origin = static_cast<node_id>(tape_size + 2 * temporaries.size());
     temporaries.push_back({type, nodes[space].origin()});
-    const node_id array = nodes.add({op::array, type, array_unobserved, {no_node, no_node, origin}});
+    const node_id array =
+        nodes.add({op::array, type, array_unobserved, {no_node, no_node, origin}});
     return nodes.add({op::dense_access, type, 0, {array, no_node, origin + 1}});
 }
 

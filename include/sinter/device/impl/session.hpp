@@ -1,7 +1,7 @@
 #pragma once
 
+#include <sinter/device/impl/built_program.hpp>
 #include <sinter/device/impl/opencl.hpp>
-#include <sinter/device/impl/program.hpp>
 #include <sinter/device/impl/recent_cache.hpp>
 
 #include <atomic>
@@ -22,7 +22,7 @@ struct device_session {
 
     device target;
     cl::Context context;
-    recent_cache<program> programs{cached_programs};
+    recent_cache<built_program> programs{cached_programs};
     std::atomic<std::size_t> allocated_bytes = 0;  ///< In use or idle in a pool.
 };
 

@@ -10,13 +10,14 @@
 namespace sinter::detail {
 
 /// OpenCL C built for one device, from the disk cache if it is there.
-class program {
+class built_program {
 public:
     /// Throws `build_error`.
-    program(const cl::Context& context, device target, const std::string& source, counters& counts);
-    program(const program&) = delete;
-    program& operator=(const program&) = delete;
-    ~program();
+    built_program(const cl::Context& context, device target, const std::string& source,
+                  counters& counts);
+    built_program(const built_program&) = delete;
+    built_program& operator=(const built_program&) = delete;
+    ~built_program();
 
     cl_program handle() const { return program_(); }
     const device& target() const { return target_; }

@@ -1,4 +1,4 @@
-#include <sinter/device/impl/program.hpp>
+#include <sinter/device/impl/built_program.hpp>
 
 #include <sinter/base/error.hpp>
 #include <sinter/device/impl/lifetime.hpp>
@@ -28,8 +28,8 @@ void show_source_if_asked(const device& target, const std::string& source) {
 
 }  // namespace
 
-program::program(const cl::Context& context, device target, const std::string& source,
-                 counters& counts)
+built_program::built_program(const cl::Context& context, device target, const std::string& source,
+                             counters& counts)
     : target_(std::move(target)), cache_(disk_cache::from_environment()) {
     show_source_if_asked(target_, source);
     const std::string options = program_options(target_.info());
@@ -46,11 +46,11 @@ program::program(const cl::Context& context, device target, const std::string& s
     renew_exit_handler();
 }
 
-program::~program() {
+built_program::~built_program() {
     if (is_exiting()) abandon(std::exchange(program_(), nullptr));
 }
 
-bool program::load(const cl::Context& context, const std::string& options) {
+bool built_program::load(const cl::Context& context, const std::string& options) {
     const std::optional<std::string> binary = cache_.load(disk_cache::kind::kernel, key_);
     if (!binary) return false;
 
@@ -64,8 +64,8 @@ bool program::load(const cl::Context& context, const std::string& options) {
            clBuildProgram(program_(), 1, &id, options.c_str(), nullptr, nullptr) == CL_SUCCESS;
 }
 
-void program::compile(const cl::Context& context, const std::string& source,
-                      const std::string& options) {
+void built_program::compile(const cl::Context& context, const std::string& source,
+                            const std::string& options) {
     cl_int status = CL_SUCCESS;
     program_ = cl::Program(context, source, false, &status);
     check_status(status, "create a program", target_);
@@ -82,7 +82,7 @@ void program::compile(const cl::Context& context, const std::string& source,
         describe(target_.info()), status, log.c_str(), source));
 }
 
-void program::store() {
+void built_program::store() {
     if (!unstored_.exchange(false)) return;
     cl_int status = CL_SUCCESS;
     const auto binaries = program_.getInfo<CL_PROGRAM_BINARIES>(&status);
