@@ -2,9 +2,12 @@
 
 // Everything that needs no optional library.
 
+#include <sinter/algorithm/random.hpp>
+#include <sinter/algorithm/reduce.hpp>
 #include <sinter/base/error.hpp>
 #include <sinter/device/selector.hpp>
 #include <sinter/exec/context.hpp>
+#include <sinter/exec/fuse.hpp>
 #include <sinter/expr/array.hpp>
 #include <sinter/expr/functions.hpp>
 #include <sinter/expr/print.hpp>

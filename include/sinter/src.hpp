@@ -3,13 +3,17 @@
 // The compiled part of Sinter, for builds without CMake: include this in one source file of its
 // own, and link OpenCL and fmt. scripts/update-src writes the list.
 
+#include <sinter/algorithm/random.ipp>
 #include <sinter/base/extents.ipp>
 #include <sinter/base/number.ipp>
+#include <sinter/codegen/accumulator.ipp>
 #include <sinter/codegen/emitter.ipp>
 #include <sinter/codegen/geometry.ipp>
 #include <sinter/codegen/kernel_source.ipp>
 #include <sinter/codegen/library.ipp>
 #include <sinter/codegen/memory.ipp>
+#include <sinter/codegen/random.ipp>
+#include <sinter/codegen/reduction.ipp>
 #include <sinter/codegen/signature.ipp>
 #include <sinter/codegen/text.ipp>
 #include <sinter/device/copy_batch.ipp>
@@ -45,7 +49,9 @@
 #include <sinter/expr/host_range.ipp>
 #include <sinter/expr/lowering.ipp>
 #include <sinter/expr/print.ipp>
+#include <sinter/expr/reduce_all.ipp>
 #include <sinter/expr/scalar_division.ipp>
+#include <sinter/expr/scalar_node.ipp>
 #include <sinter/expr/sequences.ipp>
 #include <sinter/expr/survey.ipp>
 #include <sinter/graph/aliasing.ipp>
@@ -53,6 +59,8 @@
 #include <sinter/graph/faults.ipp>
 #include <sinter/graph/fusion.ipp>
 #include <sinter/graph/graph.ipp>
+#include <sinter/graph/host_arithmetic.ipp>
 #include <sinter/graph/program.ipp>
+#include <sinter/graph/reductions.ipp>
 #include <sinter/graph/schedule.ipp>
 #include <sinter/graph/splitting.ipp>

@@ -37,8 +37,7 @@ public:
 
     lane_value value(node_id id);
 
-    /// Gives every node with this code a value until the scope closes.
-    void bind(op code, const lane_value& bound);
+    /// Gives a node a value until the scope closes.
     void bind(node_id id, const lane_value& bound);
 
     void open_scope();
@@ -62,6 +61,7 @@ public:
 
     code_block body;
     signature arguments;
+    lane_value position;  ///< Set by the sweep.
 
 private:
     lane_value emit(node_id id);

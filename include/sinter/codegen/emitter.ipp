@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <sinter/codegen/memory.hpp>
+#include <sinter/codegen/random.hpp>
 
 namespace sinter::detail {
 namespace {
@@ -80,11 +81,6 @@ lane_value emitter::value(node_id id) {
     return values_.at(id);
 }
 
-void emitter::bind(op code, const lane_value& bound) {
-    for (const node_id id : ids)
-        if (work.nodes[id].code == code) bind(id, bound);
-}
-
 void emitter::bind(node_id id, const lane_value& bound) {
     values_.insert_or_assign(id, bound);
     scopes_.back().push_back(id);
@@ -111,12 +107,8 @@ lane_value emitter::emit(node_id id) {
         case op::constant: return {literal(constant_value(next)), {next.type}};
         case op::argument:
             return convert({arguments.tape_value(next), lane_type{next.type}.stored()}, next.type);
-        case op::position:
-            return declare(
-                {fill("{first} + i + {numbers}", {{"first", launch(launch_value::first)},
-                                                  {"numbers", lane_numbers({index_type, lanes})}}),
-                 {index_type, lanes},
-                 lane_run{"(" + launch(launch_value::first) + " + i)", "1"}});
+        case op::position: return position;
+        case op::random: return emit_random_bits(*this, next);
         case op::cast: return declare(convert(value(next.operands[0]), next.type));
         case op::load: return emit_load(*this, next.operands[0]);
         default: return elementwise(id);

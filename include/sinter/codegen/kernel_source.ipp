@@ -1,9 +1,11 @@
 #include <sinter/codegen/kernel_source.hpp>
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <sinter/codegen/library.hpp>
 #include <sinter/codegen/memory.hpp>
+#include <sinter/codegen/reduction.hpp>
 
 namespace sinter::detail {
 namespace {
@@ -18,14 +20,31 @@ constexpr std::string_view sweep_of_chunk = R"(
 )";
 
 void emit_sweep(emitter& out) {
-    const lane_type mask{element_type::boolean, out.lanes};
-    out.body.add(sweep_of_chunk, {{"I", lane_type{out.index_type}.name()},
+    if (std::ranges::any_of(out.ids, [&](node_id id) { return out.work.reducers.contains(id); }))
+        accumulator::declare_team_memory(out);
+    whole_reductions reductions(out);
+    const lane_type index{out.index_type, out.lanes};
+    out.body.add(sweep_of_chunk, {{"I", index.scalar().name()},
                                   {"chunk", out.launch(launch_value::chunk)},
                                   {"count", out.launch(launch_value::count)},
                                   {"lanes", fmt::to_string(out.lanes)},
                                   {"step", fmt::to_string(out.lanes * out.target.group_size)}});
-    emit_effects(out, fmt::format("({} < (int)(end - i))", lane_numbers(mask)));
+    const std::string first = "(" + out.launch(launch_value::first) + " + i)";
+    out.position = {"(" + first + " + " + lane_numbers(index) + ")", index, lane_run{first, "1"}};
+    const std::string live =
+        fmt::format("({} < (int)(end - i))", lane_numbers(index.with(element_type::int32)));
+
+    out.open_scope();
+    const auto is_store = [&](const output& next) { return !out.work.is_whole_reduction(next); };
+    for (const output& written : out.kernel.outputs)
+        if (is_store(written)) out.value(written.value);
+    reductions.add_element(fmt::format("i + {} <= end", out.lanes), live);
+    for (const check& tested : out.kernel.checks) emit_check(out, tested, live);
+    for (const output& written : out.kernel.outputs)
+        if (is_store(written)) emit_store(out, written);
+    out.close_scope();
     out.body.add("}");
+    reductions.finish();
 }
 
 }  // namespace

@@ -23,6 +23,8 @@ bool is_signed_type(const policy& /*unused*/, lane_type type) {
 bool on_gpu(const policy& target, lane_type /*unused*/) { return target.is_gpu(); }
 bool can_stream(const policy& target, lane_type /*unused*/) { return target.streaming_bytes != 0; }
 
+bool has_ptx(const policy& target, lane_type /*unused*/) { return target.ptx; }
+
 // NVIDIA's compiler splits a vector of bytes into several accesses, but not a vector of words.
 bool narrow_on_gpu(const policy& target, lane_type type) {
     return target.is_gpu() && size_of(type.element) < 4 &&
@@ -62,6 +64,78 @@ constexpr auto library_functions = std::to_array<library_function>({
     for (int bits = (int)exponent; bits != 0; bits >>= 1, x *= x)
         if (bits & 1) result *= x;
     return result;
+})"},
+
+    // The state lies in 64-bit lanes, where a processor's widening multiplication leaves it.
+    {"philox", nullptr, R"(
+void sinter_philox_{T}({T} words[4], {L} block, ulong stream, ulong seed) {
+    {L} a = block, b = block >> 32, c = stream, d = stream >> 32;
+    uint key_low = (uint)seed, key_high = (uint)(seed >> 32);
+    #pragma unroll
+    for (int round = 0; round < 10; ++round, key_low += 0x9E3779B9u, key_high += 0xBB67AE85u) {
+        const {L} p = (a & 0xFFFFFFFFul) * 0xD2511F53ul, q = (c & 0xFFFFFFFFul) * 0xCD9E8D57ul;
+        a = (q >> 32) ^ b ^ (ulong)key_low;
+        c = (p >> 32) ^ d ^ (ulong)key_high;
+        b = q;
+        d = p;
+    }
+    words[0] = convert_{T}(a), words[1] = convert_{T}(b);
+    words[2] = convert_{T}(c), words[3] = convert_{T}(d);
+})"},
+
+    // The value of the work-item whose number differs in one bit.
+    {"relay", nullptr, R"(
+{T} sinter_relay_{T}({T} value, int distance, local ulong* memory) {
+    memory[get_local_id(0)] = as_{U}(value);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const {U} other = ({U})memory[get_local_id(0) ^ distance];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return as_{T}(other);
+})"},
+    {"shuffle", nullptr, R"cl(
+uint sinter_shuffle_uint(uint value, int distance) {
+    asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(distance));
+    return value;
+})cl"},
+    {"partner", has_ptx, R"(
+{T} sinter_partner_{T}({T} value, int distance, local ulong* memory) {
+    if (distance >= 32) return sinter_relay_{T}(value, distance, memory);
+    const ulong bits = as_{U}(value);
+    const uint high = sizeof({T}) == 8 ? sinter_shuffle_uint(bits >> 32, distance) : 0;
+    return as_{T}(({U})upsample(high, sinter_shuffle_uint(bits, distance)));
+})"},
+    {"partner", nullptr, R"(
+{T} sinter_partner_{T}({T} value, int distance, local ulong* memory) {
+    return sinter_relay_{T}(value, distance, memory);
+})"},
+
+    // Words that pass between groups. OpenCL 1.2 keeps only atomics coherent across a device.
+    {"publish", has_ptx, R"(
+void sinter_publish_ulong(volatile global ulong* p, ulong word) { *p = word; })"},
+    {"publish", nullptr, R"(
+void sinter_publish_ulong(global ulong* p, ulong word) {
+    atomic_xchg((global uint*)p, (uint)word);
+    atomic_xchg((global uint*)p + 1, (uint)(word >> 32));
+})"},
+    {"collect", has_ptx, R"(
+ulong sinter_collect_ulong(volatile global ulong* p) { return *p; })"},
+    {"collect", nullptr, R"(
+ulong sinter_collect_ulong(global ulong* p) {
+    return upsample(atomic_add((global uint*)p + 1, 0), atomic_add((global uint*)p, 0));
+})"},
+    {"ticket", has_ptx, R"cl(
+uint sinter_ticket_uint(global uint* counter) {
+    asm volatile("membar.gl;" ::: "memory");
+    const uint ticket = atomic_inc(counter);
+    asm volatile("membar.gl;" ::: "memory");
+    return ticket;
+})cl"},
+    {"ticket", nullptr, R"(
+uint sinter_ticket_uint(global uint* counter) {
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    const uint ticket = atomic_inc(counter);
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return ticket;
 })"},
 
     // read and write need an address that is aligned to the vector; load and store take any.

@@ -8,8 +8,10 @@ namespace sinter::detail {
 
 lane_value emit_load(emitter& out, node_id access);
 
-/// Computes all the outputs and checks of the kernel, and only then writes any of them.
+/// Call only when every value of the kernel has been computed.
+void emit_store(emitter& out, const output& written);
+
 /// `live_lanes` is the mask of the lanes that are not padding.
-void emit_effects(emitter& out, const std::string& live_lanes);
+void emit_check(emitter& out, const check& tested, const std::string& live_lanes);
 
 }  // namespace sinter::detail

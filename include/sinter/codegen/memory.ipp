@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 namespace sinter::detail {
-namespace {
 
 void emit_store(emitter& out, const output& written) {
     const std::size_t buffer = out.arguments.write(out.work, written);
@@ -29,8 +28,6 @@ void emit_check(emitter& out, const check& tested, const std::string& live_lanes
                   {"kind", fmt::to_string(static_cast<int>(tested.kind))}});
 }
 
-}  // namespace
-
 lane_value emit_load(emitter& out, node_id access) {
     const node place = out.work.nodes[access];
     const std::size_t buffer = out.arguments.read(out.work, access);
@@ -43,12 +40,6 @@ lane_value emit_load(emitter& out, node_id access) {
                   fmt::format("{}[{}]", array, out.arguments.offset_of(buffer, out.index_type)),
                   type.scalar()};
     return out.declare(convert(loaded, place.type));
-}
-
-void emit_effects(emitter& out, const std::string& live_lanes) {
-    for (const output& written : out.kernel.outputs) out.value(written.value);
-    for (const check& tested : out.kernel.checks) emit_check(out, tested, live_lanes);
-    for (const output& written : out.kernel.outputs) emit_store(out, written);
 }
 
 }  // namespace sinter::detail

@@ -19,6 +19,11 @@ struct policy {
     std::size_t streaming_bytes = 0;
     bool ptx = false;
     bool contract = true;
+    /// A GPU's work-item reduces at least and, while there are few groups, at most this many
+    /// vectors.
+    std::int64_t least_reduction_steps = 4;
+    std::int64_t most_reduction_steps = 32;
+    std::int64_t most_reduction_groups = 4096;
 
     bool is_gpu() const { return shape == kernel_shape::gpu; }
 };

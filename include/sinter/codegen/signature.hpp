@@ -20,11 +20,14 @@ struct buffer_parameter {
 
 /// What the launcher works out for each launch.
 enum class launch_value : std::uint8_t {
-    first,       ///< The first position.
-    count,       ///< How many positions.
-    chunk,       ///< Positions along a row for each work-group.
-    stream,      ///< Whether outputs bypass the cache.
-    fault_base,  ///< The tape's first fault word.
+    first,           ///< The first position.
+    count,           ///< How many positions.
+    chunk,           ///< Positions along a row for each work-group.
+    stream,          ///< Whether outputs bypass the cache.
+    fault_base,      ///< The tape's first fault word.
+    totals_at,       ///< The scratch word where the groups' totals start.
+    earlier_totals,  ///< How many totals lie there before the launch.
+    hand_on_at,      ///< The scratch word for the launch's own total; 0 to write the results.
     size_of_enum
 };
 
@@ -39,8 +42,9 @@ struct field {
     std::size_t offset = 0;
 };
 
-/// A kernel's arguments: its buffers, the fault words if it has checks, and the structure. They are
-/// named in order of first use, so equal work on other arrays is the same source.
+/// A kernel's arguments: its buffers, the fault words if it has checks, scratch memory if it
+/// reduces, and the structure. They are named in order of first use, so equal work on other arrays
+/// is the same source.
 class signature {
 public:
     /// Each returns the OpenCL C for the argument, adding it if it is new.
@@ -61,6 +65,7 @@ public:
     std::vector<field> fields;
     std::size_t field_bytes = 0;
     bool has_checks = false;
+    std::size_t scratch_words = 0;  ///< Of one total of all its reductions.
 
 private:
     std::size_t buffer_for(const program& work, node_id access, bool renamed);

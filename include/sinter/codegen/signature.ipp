@@ -25,7 +25,8 @@ std::string signature::tape_value(const node& argument) {
 
 std::string signature::launch(launch_value which, element_type type) {
     static constexpr auto names =
-        std::to_array<std::string_view>({"first", "count", "chunk", "stream", "fault_base"});
+        std::to_array<std::string_view>({"first", "count", "chunk", "stream", "fault_base",
+                                         "totals_at", "earlier_totals", "hand_on_at"});
     static_assert(names.size() == static_cast<std::size_t>(launch_value::size_of_enum));
     const auto index = static_cast<std::size_t>(which);
     return field_for(field::source::launch, index, type, std::string(names.at(index)));
@@ -86,6 +87,7 @@ std::pair<std::string, std::string> signature::close() {
             fmt::format("\n        global {}{}* restrict {},", buffers[k].writes ? "" : "const ",
                         lane_type{buffers[k].type}.stored().name(), buffer_name(k));
     if (has_checks) parameters += "\n        global int* faults,";
+    if (scratch_words != 0) parameters += "\n        global ulong* scratch,";
     return {structure + "} values;\n", parameters + "\n        const values given"};
 }
 

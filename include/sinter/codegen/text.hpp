@@ -27,8 +27,8 @@ using substitutions = std::initializer_list<std::pair<std::string_view, std::str
 /// Replaces each `{name}` that is given, and leaves all other braces, which belong to OpenCL C.
 std::string fill(std::string_view text, substitutions values);
 
-/// Fills in {T} the type, {S} its scalar, {U} its unsigned twin, {M} the type of its comparison and
-/// {W} its width.
+/// Fills in {T} the type, {S} its scalar, {U} its unsigned twin, {M} the type of its comparison,
+/// {L} `ulong` at its width and {W} that width.
 std::string fill(std::string_view text, lane_type type);
 
 /// An exact literal, whatever the locale.

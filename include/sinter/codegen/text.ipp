@@ -37,6 +37,7 @@ std::string fill(std::string_view text, lane_type type) {
                        {"S", type.scalar().name()},
                        {"U", type.with(integer_type(bytes, false)).name()},
                        {"M", type.with(integer_type(bytes, true)).name()},
+                       {"L", type.with(element_type::uint64).name()},
                        {"W", fmt::to_string(type.lanes)}});
 }
 

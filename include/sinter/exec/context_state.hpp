@@ -20,9 +20,13 @@ struct part_state {
     /// Launches, and now and then waits, so that the queue cannot grow without bound.
     void launch(kernel& work, std::int64_t groups);
 
+    /// Keeps only the first word, which is 0 between launches.
+    void reserve_scratch(std::size_t words);
+
     queue commands;
     const policy tuned;
     buffer fault_words;
+    buffer scratch;
 
 private:
     std::size_t launches_since_wait_ = 0;

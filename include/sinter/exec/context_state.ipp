@@ -29,7 +29,7 @@ policy policy_for(const device_info& info, const context_options& options) {
         std::size_t size = std::min(tuning::gpu_group_size, info.max_group_size);
         if (options.max_group_size != 0) size = std::min(size, options.max_group_size);
         result.group_size = std::bit_floor(size);
-        result.ptx = info.has_ptx;
+        result.ptx = info.has_ptx && result.group_size >= 32;  // shuffles take whole warps
     } else if (info.is_cpu && !info.is_simulator) {
         constexpr std::size_t mebibyte = 1 << 20;
         result.streaming_bytes = std::clamp(info.cache_bytes / 2, 8 * mebibyte, 64 * mebibyte);
@@ -64,6 +64,14 @@ void part_state::launch(kernel& work, std::int64_t groups) {
         commands.finish();
     }
     commands.launch(work, static_cast<std::size_t>(groups), tuned.group_size);
+}
+
+void part_state::reserve_scratch(std::size_t words) {
+    const std::size_t bytes = words * sizeof(std::uint64_t);
+    if (bytes <= scratch.size()) return;
+    buffer larger = commands.allocate(std::bit_ceil(std::max<std::size_t>(bytes, 1 << 16)));
+    commands.zero(larger, 0, sizeof(std::uint64_t));
+    scratch = std::move(larger);
 }
 
 context_state::context_state(const std::vector<device>& devices,

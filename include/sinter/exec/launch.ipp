@@ -17,7 +17,8 @@ public:
           tape_(recorded),
           planned_(planned),
           buffers_(planned.arguments().buffers),
-          first_fault_word_(first_fault_word) {}
+          first_fault_word_(first_fault_word),
+          total_words_(planned.arguments().scratch_words) {}
 
     void run() {
         const partition shares = partition_of(tape_.shape_at(planned_.space), state_.weights);
@@ -25,8 +26,13 @@ public:
             if (!shares[part].empty()) build(part);
         prepare_arrays();
         if (shares.size() > 1) replicate(shares);
-        for (std::size_t part = 0; part != shares.size(); ++part)
-            if (!shares[part].empty()) launch(part, shares[part]);
+        const bool is_split = shares.front().size() != tape_.shape_at(planned_.space).size();
+        if (is_split && total_words_ != 0) {
+            reduce_in_pieces(shares);
+        } else {
+            for (std::size_t part = 0; part != shares.size(); ++part)
+                if (!shares[part].empty()) launch(part, shares[part]);
+        }
         publish();
     }
 
@@ -59,7 +65,7 @@ private:
     void replicate(const partition& shares) {
         exchange moves;
         for (const buffer_parameter& parameter : buffers_) {
-            if (tape_[parameter.access].code == op::dense_access) continue;
+            if (parameter.writes || tape_[parameter.access].code == op::dense_access) continue;
             storage& data = array_of(parameter);
             const interval all{0, data.shape.size()};
             data.replicas.resize(shares.size());
@@ -78,19 +84,51 @@ private:
         for (const auto& [renamed, fresh] : fresh_)
             if (renamed == &parameter) return fresh->parts[part];
         const storage& data = array_of(parameter);
-        return data.parts[part].range.empty() ? data.replicas[part] : data.parts[part];
+        const bool is_remote = data.parts[part].range.empty() && !data.replicas.empty();
+        return is_remote ? data.replicas[part] : data.parts[part];
     }
 
-    void launch(std::size_t part, interval share) {
+    buffer_range totals_in(std::size_t part, std::size_t first_word) const {
+        part_state& device = *state_.parts[part];
+        return {&device.commands, &device.scratch, 8 * first_word, 8 * total_words_};
+    }
+
+    /// Each part hands on its total, and the first part folds those in one more launch.
+    void reduce_in_pieces(const partition& shares) {
+        const std::size_t totals_at = 1 + total_words_;
+        build(0);
+        state_.parts[0]->reserve_scratch(totals_at + (shares.size() + 1) * total_words_);
+        exchange moves;
+        std::size_t count = 0;
+        for (std::size_t part = 0; part != shares.size(); ++part) {
+            if (shares[part].empty()) continue;
+            launch(part, shares[part], 1);
+            moves.move(totals_in(part, 1), totals_in(0, totals_at + count++ * total_words_));
+        }
+        moves.run();
+        launch(0, {}, 0, count);
+    }
+
+    void launch(std::size_t part, interval share, std::size_t hand_on_at = 0,
+                std::size_t earlier_totals = 0) {
         part_state& device = *state_.parts[part];
         const auto& [source, built] = planned_.parts[part];
         geometry sizes = geometry_for(source, device.tuned, share.first, share.size());
         sizes[launch_value::fault_base] = static_cast<std::int64_t>(first_fault_word_);
 
+        if (total_words_ != 0) {
+            sizes[launch_value::totals_at] = static_cast<std::int64_t>(1 + total_words_);
+            sizes[launch_value::earlier_totals] = static_cast<std::int64_t>(earlier_totals);
+            sizes[launch_value::hand_on_at] = static_cast<std::int64_t>(hand_on_at);
+            device.reserve_scratch(
+                1 + (1 + earlier_totals + static_cast<std::size_t>(sizes.groups)) * total_words_);
+        }
+
         unsigned index = 0;
         for (const buffer_parameter& parameter : buffers_)
             built->set_buffer(index++, window_for(parameter, part).memory);
         if (source.arguments.has_checks) built->set_buffer(index++, device.fault_words);
+        if (total_words_ != 0) built->set_buffer(index++, device.scratch);
 
         // Each field is written as eight bytes, of which the next field overwrites the excess.
         std::array<std::byte, largest_argument_bytes + 8> bytes;  // NOLINT(*-member-init)
@@ -124,6 +162,7 @@ private:
     planned_kernel& planned_;
     const std::vector<buffer_parameter>& buffers_;
     std::size_t first_fault_word_;
+    std::size_t total_words_;
     std::vector<std::pair<const buffer_parameter*, storage_handle>> fresh_;
 };
 

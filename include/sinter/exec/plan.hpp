@@ -52,8 +52,9 @@ public:
     plan& plan_for(const context_state& state, tape& recorded);
 
 private:
-    struct key_hash : std::hash<std::string_view> {
+    struct key_hash {
         using is_transparent = void;
+        std::size_t operator()(std::string_view key) const;
     };
 
     std::unordered_map<std::string, plan, key_hash, std::equal_to<>> plans_;

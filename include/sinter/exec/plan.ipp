@@ -1,6 +1,8 @@
 #include <sinter/exec/plan.hpp>
 
 #include <fmt/format.h>
+#include <bit>
+#include <cstring>
 #include <set>
 
 #include <sinter/exec/context_state.hpp>
@@ -56,6 +58,17 @@ std::string describe(const context_state& state, const plan& planned) {
         if (!next.ended_by.empty()) text += fmt::format("// Ends here: {}.\n\n", next.ended_by);
     }
     return text;
+}
+
+// Every statement pays for this, and a general string hash is three times slower.
+std::size_t plan_cache::key_hash::operator()(std::string_view key) const {
+    std::uint64_t hash = 0;
+    for (std::size_t at = 0; at != key.size(); at += sizeof(node)) {
+        std::array<std::uint64_t, 2> halves{};
+        std::memcpy(halves.data(), &key[at], sizeof(node));
+        hash = std::rotl(hash, 7) + (halves[0] + std::rotl(halves[1], 24)) * 0x9e3779b97f4a7c15;
+    }
+    return hash;
 }
 
 plan& plan_cache::plan_for(const context_state& state, tape& recorded) {

@@ -31,22 +31,23 @@ public:
 
     /// A length to go back to.
     struct mark {
-        std::size_t nodes = 0;
+        node_id nodes = 0;
         std::size_t arrays = 0;
         std::size_t shapes = 0;
         std::size_t identities = 0;
     };
 
-    node_id add(const node& added, std::uint64_t value = 0) {
-        nodes_.push_back(added);
-        values_.push_back(value);
-        return static_cast<node_id>(nodes_.size() - 1);
+    node_id add(node added, std::uint64_t value = 0) {
+        if (size_ == capacity_) grow();
+        nodes_[size_] = added;
+        values_[size_] = value;
+        return size_++;
     }
 
     /// Adds a node that keeps its own place as its origin.
     node_id add_leaf(op code, element_type type, std::uint64_t value, node_id a = no_node,
                      node_id b = no_node) {
-        return add({code, type, 0, {a, b, static_cast<node_id>(nodes_.size())}}, value);
+        return add({code, type, 0, {a, b, size_}}, value);
     }
 
     node_id argument(number value) { return add_leaf(op::argument, value.type, value.bits); }
@@ -67,7 +68,10 @@ public:
     node_id array(const storage_handle& data);
     static node_id dense_access(node_id array) { return array + 1; }
 
-    node_id find(identity key) const;
+    node_id find(identity key) const {
+        const node_id index = slots_[slot_of(key)];
+        return index == no_node ? no_node : known_[index].id;
+    }
     void remember(identity key, node_id id);
 
     /// Finds a node, or remembers the one that `make` adds.
@@ -88,19 +92,24 @@ public:
     const extents& shape_at(node_id space) const { return shapes_[values_[space]]; }
     const entry* entry_of(const storage& data) const;
 
-    std::span<const node> nodes() const { return nodes_; }
+    std::span<const node> nodes() const { return {nodes_.data(), size_}; }
     std::span<const entry> arrays() const { return arrays_; }
-    bool empty() const { return nodes_.empty(); }
+    bool empty() const { return size_ == 0; }
 
     /// Marks the arrays that only the tape still holds, and returns the whole structure.
     std::string_view seal();
 
-    mark here() const { return {nodes_.size(), arrays_.size(), shapes_.size(), known_.size()}; }
+    mark here() const { return {size_, arrays_.size(), shapes_.size(), known_.size()}; }
     void rewind(const mark& to);
-    void clear() { rewind({}); }
+    void clear() {
+        rewind({});
+        fault_sources = 0;
+    }
 
     /// The thread whose statements these are, while there are any.
     std::thread::id recorder;
+    /// How many of its nodes can fault.
+    std::size_t fault_sources = 0;
 
 private:
     struct known_identity {
@@ -109,7 +118,19 @@ private:
         std::uint32_t slot;
     };
 
-    std::size_t slot_of(identity key) const;
+    void grow();
+
+    std::uint32_t slot_of(identity key) const {
+        constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+        const std::uint64_t hash = (key.of + (std::uint64_t{key.aspect} << 20U)) * golden_ratio;
+        const auto mask = static_cast<std::uint32_t>(slots_.size() - 1);
+        auto slot = static_cast<std::uint32_t>(hash >> 40U) & mask;
+        while (slots_[slot] != no_node && known_[slots_[slot]].key != key) slot = (slot + 1) & mask;
+        return slot;
+    }
+
+    node_id size_ = 0;
+    node_id capacity_ = 0;
 
     std::vector<node> nodes_;
     std::vector<std::uint64_t> values_;

@@ -40,44 +40,38 @@ const tape::entry* tape::entry_of(const storage& data) const {
     return id == no_node ? nullptr : &arrays_[values_[id]];
 }
 
-std::size_t tape::slot_of(identity key) const {
-    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    const std::uint64_t hash = (key.of * golden_ratio + key.aspect) * golden_ratio;
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t slot = (hash >> 32U) & mask;
-    while (slots_[slot] != no_node && known_[slots_[slot]].key != key) slot = (slot + 1) & mask;
-    return slot;
-}
-
-node_id tape::find(identity key) const {
-    const node_id index = slots_[slot_of(key)];
-    return index == no_node ? no_node : known_[index].id;
+void tape::grow() {
+    capacity_ = 2 * capacity_ + 64;
+    nodes_.resize(capacity_);
+    values_.resize(capacity_);
 }
 
 void tape::remember(identity key, node_id id) {
-    known_.push_back({key, id, 0});
-    std::size_t first_to_place = known_.size() - 1;
-    if (4 * known_.size() > slots_.size()) {
+    if (4 * known_.size() >= slots_.size()) {
         slots_.assign(2 * slots_.size(), no_node);
-        first_to_place = 0;
+        for (node_id index = 0; index != known_.size(); ++index) {
+            known_[index].slot = slot_of(known_[index].key);
+            slots_[known_[index].slot] = index;
+        }
     }
-    for (std::size_t index = first_to_place; index != known_.size(); ++index) {
-        known_[index].slot = static_cast<std::uint32_t>(slot_of(known_[index].key));
-        slots_[known_[index].slot] = static_cast<node_id>(index);
-    }
+    const std::uint32_t slot = slot_of(key);
+    slots_[slot] = static_cast<node_id>(known_.size());
+    known_identity& added = known_.emplace_back();
+    added.key = key;
+    added.id = id;
+    added.slot = slot;
 }
 
 std::string_view tape::seal() {
     for (const entry& next : arrays_)
         if (next.data.use_count() == 1)
             nodes_[next.node].detail = array_unobserved | (next.data->is_blank ? array_blank : 0);
-    return {reinterpret_cast<const char*>(nodes_.data()), nodes_.size() * sizeof(node)};
+    return {reinterpret_cast<const char*>(nodes_.data()), size_ * sizeof(node)};
 }
 
 void tape::rewind(const mark& to) {
     for (; known_.size() != to.identities; known_.pop_back()) slots_[known_.back().slot] = no_node;
-    nodes_.resize(to.nodes);
-    values_.resize(to.nodes);
+    size_ = to.nodes;
     arrays_.resize(to.arrays);
     shapes_.resize(to.shapes);
 }

@@ -44,10 +44,10 @@ public:
     /// `size` copies of a value.
     template <std::integral Size>
         requires(N == 1)
-    array(Size size, const host_scalar auto& value) : array(default_context(), size, value) {}
+    array(Size size, const single_value auto& value) : array(default_context(), size, value) {}
     template <std::integral Size>
         requires(N == 1)
-    array(const sinter::context& devices, Size size, const host_scalar auto& value)
+    array(const sinter::context& devices, Size size, const single_value auto& value)
         : array(devices, size) {
         fill(value);
     }
@@ -126,7 +126,7 @@ public:
         return *this;
     }
 
-    void fill(const host_scalar auto& value) {
+    void fill(const single_value auto& value) {
         if (has_shape_) *this = value;
     }
 
@@ -136,7 +136,7 @@ public:
     {
         if (!has_shape_ || new_size != size()) keep_leading_elements(array(context(), new_size));
     }
-    void resize(std::size_t new_size, const host_scalar auto& value)
+    void resize(std::size_t new_size, const single_value auto& value)
         requires(N == 1)
     {
         if (new_size <= size()) return resize(new_size);

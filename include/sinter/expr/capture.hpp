@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sinter/expr/expression.hpp>
+#include <sinter/expr/scalar_node.hpp>
 
 // How operands become terminals, and operations become nodes.
 
@@ -10,6 +11,14 @@ namespace sinter {
 template <class T>
 concept host_scalar = std::is_arithmetic_v<std::remove_cvref_t<T>> ||
                       requires { typename std::remove_cvref_t<T>::is_sinter_element; };
+
+template <class T>
+class scalar;
+
+/// One number, on the host or on a device.
+template <class T>
+concept single_value =
+    host_scalar<T> || requires { typename std::remove_cvref_t<T>::is_sinter_scalar; };
 
 template <class T>
 concept operand = device_operand<T> || host_scalar<T>;
@@ -61,10 +70,13 @@ struct indexing_leaf {
     }
 };
 
-template <class Leaf>
-terminal<Leaf> make_terminal(Leaf value) {
-    return {{{std::move(value)}}};
-}
+template <element_type Type>
+struct scalar_leaf {
+    static constexpr expression_traits traits{Type};
+    scalar_handle node;
+
+    const term* write_terms(term*& next) const { return write_term(next, node->root()); }
+};
 
 template <element_type Type>
 using host_terminal = terminal<simple_leaf<term_kind::host_value, Type, 0, host_value>>;
@@ -73,17 +85,30 @@ template <class T, std::size_t Rank>
 using array_terminal =
     terminal<simple_leaf<term_kind::array, element_type_of<T>, Rank, storage_handle>>;
 
+template <element_type Type, host_scalar T>
+number number_as(const T& given) {
+    const number value = number::of(static_cast<value_type_of<T>>(given));
+    if constexpr (Type == type_of<T>)
+        return value;
+    else
+        return is_floating(Type) ? convert(value, Type) : convert_exactly(value, Type);
+}
+
 /// The operand as an expression. A host scalar becomes a `Type`.
 template <element_type Type, operand T>
 decltype(auto) capture_as(T&& given) {
-    if constexpr (device_operand<T>) {
+    if constexpr (device_operand<T>)
         return std::forward<T>(given).capture();
-    } else {
-        number value = number::of(static_cast<value_type_of<T>>(given));
-        if constexpr (Type != type_of<T>)
-            value = is_floating(Type) ? convert(value, Type) : convert_exactly(value, Type);
-        return host_terminal<Type>{{{{{value}}}}};
-    }
+    else
+        return host_terminal<Type>{{{{{number_as<Type>(given)}}}}};
+}
+
+template <element_type Type, single_value T>
+scalar_handle scalar_as(const T& given) {
+    if constexpr (device_operand<T>)
+        return given.node();
+    else
+        return make_scalar(number_as<Type>(given));
 }
 
 template <operand T>
@@ -137,18 +162,20 @@ auto apply_each(std::index_sequence<K...> /*unused*/, T&&... given) {
                   "this operation takes integers; use fmod for a remainder, or cast the operands");
     constexpr operand_types types = adapted_types<Code, T...>();
     using tag = node_tag<term_kind::operation, result_type<Code, T...>, Code>;
-    using result = node_expression<
-        tag, std::remove_cvref_t<decltype(capture_as<types[K]>(std::forward<T>(given)))>...>;
-    return result{{capture_as<types[K]>(std::forward<T>(given))...}};
+    if constexpr ((single_value<T> && ...)) {
+        return scalar<cpp_type<result_type<Code, T...>>>(
+            make_scalar(tag::prototype, {scalar_as<types[K]>(given)...}));
+    } else {
+        using result = node_expression<
+            tag, std::remove_cvref_t<decltype(capture_as<types[K]>(std::forward<T>(given)))>...>;
+        return result{{capture_as<types[K]>(std::forward<T>(given))...}};
+    }
 }
 
 template <op Code, class... T>
 auto apply(T&&... given) {
     return apply_each<Code>(std::index_sequence_for<T...>{}, std::forward<T>(given)...);
 }
-
-template <op Code, class... T>
-using applied = decltype(detail::apply<Code>(std::declval<T>()...));
 
 }  // namespace detail
 }  // namespace sinter

@@ -17,6 +17,7 @@ struct assignment {
 
 /// One statement: every value is read before any target is written. All is checked first.
 void assign(std::span<const assignment> outputs);
+void assign(const storage_handle& target, const term& value);
 
 /// A new array for an expression, which must have a shape of that rank. It lives on `wanted`, else
 /// with the expression's arrays, else on the default context.
@@ -24,6 +25,10 @@ storage_handle make_storage_for(const term& value, element_type type, std::size_
                                 const context* wanted);
 
 extents shape_of(const term& value);
+bool holds_arrays(const term& value);
+
+/// That of its arrays, else the default one.
+context context_for(const term& value);
 
 std::string explain(const term& value);
 

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include <sinter/base/error.hpp>
+#include <sinter/exec/fuse.hpp>
 #include <sinter/exec/recording.hpp>
 #include <sinter/expr/lowering.hpp>
 #include <sinter/expr/survey.hpp>
@@ -51,12 +52,18 @@ void assign(std::span<const assignment> outputs) {
     session.commit();
 }
 
+void assign(const storage_handle& target, const term& value) {
+    const term place = term_of(target);
+    const assignment only{&place, &value};
+    assign({&only, 1});
+}
+
 storage_handle make_storage_for(const term& value, element_type type, std::size_t rank,
                                 const context* wanted) {
     survey found;
     if (wanted != nullptr) found.add_context(*wanted);
     const extents shape = found.add(value);
-    if (!found.has_shape)
+    if (shape.rank() == 0)
         throw shape_error(
             "neither this expression nor its target has a size; give the array one "
             "first, or use arange(n) in place of index()");
@@ -71,11 +78,23 @@ storage_handle make_storage_for(const term& value, element_type type, std::size_
 
 extents shape_of(const term& value) { return survey().add(value); }
 
+bool holds_arrays(const term& value) {
+    survey found;
+    found.add(value);
+    return found.owner != nullptr;
+}
+
+context context_for(const term& value) {
+    survey found;
+    found.add(value);
+    return found.owner_or_default();
+}
+
 std::string explain(const term& value) {
     survey found;
     const extents shape = found.add(value);
     if (shape.size() == 0) return "// An empty expression needs no kernel.\n";
-    const context owner = found.owner != nullptr ? *found.owner : default_context();
+    const context owner = found.owner_or_default();
     const storage_handle result = make_storage(owner, value.type, shape);
     tape recorded;
     statement_writer writer(owner.state(), recorded, shape, found.index_type());
@@ -88,17 +107,14 @@ void copy_assign(const storage_handle& target, const storage_handle& source) {
     if (target == source) return;
     if (target->owner != source->owner)
         return copy_elements(*source, *target, source->shape.size());
-    const term to = term_of(target);
-    const term from = term_of(source);
-    const assignment only{&to, &from};
-    assign({&only, 1});
+    assign(target, term_of(source));
 }
 
 void move_assign(storage_handle& target, storage_handle& source) {
     const bool shares_context = target->owner == source->owner;
     if (shares_context && target.use_count() == 1)
         target = source;
-    else if (shares_context && source.use_count() == 1)
+    else if (shares_context && source.use_count() == 1 && !is_fusing())
         take_elements(*source, *target);
     else
         copy_assign(target, source);

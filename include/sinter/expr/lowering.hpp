@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sinter/exec/context_state.hpp>
+#include <sinter/expr/reduce_all.hpp>
 #include <sinter/expr/term.hpp>
 
 namespace sinter::detail {
@@ -12,6 +13,7 @@ public:
                      element_type index_type);
 
     void store(const term& target, const term& value);
+    void reduce(const storage_handle& result, const term& value, const reducer_terms& with);
     void end();
 
 private:
@@ -19,6 +21,8 @@ private:
     node_id lower(const term& next, bool is_broadcast);
     node_id lower_operation(const term& next, bool is_broadcast);
     node_id access(const storage_handle& data);
+    node_id position(bool is_broadcast);
+    void write(node_id place, node_id value);
 
     const context_state& state_;
     tape& tape_;

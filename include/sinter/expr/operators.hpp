@@ -2,29 +2,36 @@
 
 #include <boost/preprocessor/cat.hpp>
 
-#include <sinter/expr/capture.hpp>
+#include <sinter/expr/scalar.hpp>
 
 namespace sinter {
 
 namespace detail {
 
+/// Scalars compare, and meet `!`, `&&` and `||`, as the host values that they convert to.
+template <op Code, class... T>
+concept lazy_operands =
+    operands<T...> && !((single_value<T> && ...) && (info_of(Code).rule == type_rule::comparison ||
+                                                     info_of(Code).rule == type_rule::logical));
+
 /// One side is ours and the other is no operand. A stream to the left of `<<` is not a mistake.
 template <op Code, class A, class B>
-concept mistaken_operands =
-    (device_operand<A> && !operand<B>) ||
-    (!operand<A> && device_operand<B> && info_of(Code).rule != type_rule::shift);
+concept mistaken_operands = (device_operand<A> && !single_value<A> && !operand<B>) ||
+                            (!operand<A> && device_operand<B> && !single_value<B> &&
+                             info_of(Code).rule != type_rule::shift);
 
 }  // namespace detail
 
 #define SINTER_OPERATOR_1(name, symbol)                             \
-    template <device_operand A>                                     \
+    template <class A>                                              \
+        requires detail::lazy_operands<detail::op::name, A>         \
     auto operator symbol(A&& a) {                                   \
         return detail::apply<detail::op::name>(std::forward<A>(a)); \
     }
 
 #define SINTER_OPERATOR_2(name, symbol)                                                 \
     template <class A, class B>                                                         \
-        requires operands<A, B>                                                         \
+        requires detail::lazy_operands<detail::op::name, A, B>                          \
     auto operator symbol(A&& a, B&& b) {                                                \
         return detail::apply<detail::op::name>(std::forward<A>(a), std::forward<B>(b)); \
     }                                                                                   \
@@ -51,7 +58,8 @@ concept assignable = device_operand<T> && !std::is_const_v<std::remove_reference
                      requires { typename std::remove_cvref_t<T>::is_sinter_target; };
 
 #define SINTER_COMPOUND_ASSIGNMENT(symbol)                                \
-    template <assignable Target, class Value>                             \
+    template <device_operand Target, class Value>                         \
+        requires assignable<Target> || single_value<Target>               \
     Target&& operator symbol##=(Target&& target, Value&& value) {         \
         target = std::as_const(target) symbol std::forward<Value>(value); \
         return std::forward<Target>(target);                              \
@@ -74,7 +82,11 @@ SINTER_COMPOUND_ASSIGNMENT(>>)
 template <element T, operand A>
 auto cast(A&& a) {
     using tag = detail::node_tag<detail::term_kind::cast, detail::element_type_of<T>>;
-    return detail::node_expression<tag, detail::captured<A>>{{detail::capture(std::forward<A>(a))}};
+    if constexpr (device_operand<A> && single_value<A>)
+        return scalar<T>(a);
+    else
+        return detail::node_expression<tag, detail::captured<A>>{
+            {detail::capture(std::forward<A>(a))}};
 }
 
 /// Only promotes.

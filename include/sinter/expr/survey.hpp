@@ -16,9 +16,7 @@ public:
 
     /// The context of its arrays, if it has any.
     const context* owner = nullptr;
-    /// Whether some part has a shape, or is one value. `index()` alone has neither.
-    bool has_shape = false;
-    bool needs_shape = false;
+    context owner_or_default() const { return owner != nullptr ? *owner : default_context(); }
 
     /// 32-bit indices are faster, and serve all but the largest arrays.
     element_type index_type() const {

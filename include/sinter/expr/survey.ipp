@@ -22,7 +22,7 @@ void survey::add_context(const context& devices) {
 }
 
 void survey::add_shape(const extents& added, extents& shape) {
-    has_shape = true;
+    if (added.rank() == 0) return;
     largest_size_ = std::max(largest_size_, added.size());
     if (shape.rank() == 0)
         shape = added;
@@ -43,8 +43,10 @@ void survey::visit(const term& next, extents& shape) {
                 return add_shape(data->shape, shape);
             }
             return add_shape(empty_extents(next.rank), shape);
-        case term_kind::host_value: return;
-        case term_kind::position: needs_shape = true; return;
+        case term_kind::host_value:
+        case term_kind::parameter:
+        case term_kind::random:
+        case term_kind::position: return;
         case term_kind::sized: add(*next.operands[0]); return add_shape(next.get<extents>(), shape);
     }
 }

@@ -15,6 +15,8 @@ enum class term_kind : std::uint8_t {
     array,       ///< A `storage_handle`, which is null for an array that has no shape yet.
     host_value,  ///< A `host_value`.
     position,    ///< None. It has no shape of its own.
+    random,      ///< A `random_stream`. It has no shape of its own.
+    parameter,   ///< Its number, as a `std::uint16_t`. It stands in a reduction's operator.
     sized,       ///< The `extents` that its operand is broadcast to.
 };
 
@@ -40,6 +42,12 @@ std::uint64_t next_capture();
 
 struct host_value {
     number value;
+    std::uint64_t capture = next_capture();
+};
+
+struct random_stream {
+    std::uint64_t seed = 0;
+    std::uint64_t stream = 0;
     std::uint64_t capture = next_capture();
 };
 

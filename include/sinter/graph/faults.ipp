@@ -1,6 +1,7 @@
 #include <sinter/graph/faults.hpp>
 
 #include <algorithm>
+#include <sinter/base/error.hpp>
 
 namespace sinter::detail {
 namespace {
@@ -27,6 +28,10 @@ private:
             case op::where: return either(of(a), either(when(a, of(b)), unless(a, of(c))));
             case op::logical_and: return either(of(a), when(a, of(b)));
             case op::logical_or: return either(of(a), unless(a, of(b)));
+            case op::reducer:
+                if (a != no_node && of(a) != no_node)
+                    throw error("the operator of reduce may divide integers only by a host scalar");
+                return b == no_node ? no_node : of(b);
             case op::store:
             case op::statement: return no_node;
             default: break;

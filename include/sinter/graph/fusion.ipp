@@ -16,9 +16,11 @@ public:
     std::string_view obstacle(const statement& next) const {
         if (space_ == no_node) return {};
         if (next.space != space_) return "the next statement has another shape";
-        for (const node_id access : work_->reads_of(next))
+        for (const node_id access : work_->reads_of(next)) {
+            if (reduces_into(access)) return "the next statement needs the result of a reduction";
             if (writes_elsewhere(access))
                 return "the next statement reads, at other positions, an array written here";
+        }
         for (const output& written : next.outputs) {
             if (writes_elsewhere(written.access))
                 return "the next statement writes, at other positions, an array written here";
@@ -60,6 +62,13 @@ private:
     bool writes_elsewhere(node_id access) const {
         return std::ranges::any_of(stores_, [&](const pending_store& store) {
             return work_->same_array_elsewhere(store.written.access, access);
+        });
+    }
+
+    bool reduces_into(node_id access) const {
+        return std::ranges::any_of(stores_, [&](const pending_store& store) {
+            return work_->is_whole_reduction(store.written) &&
+                   work_->array_of(store.written.access) == work_->array_of(access);
         });
     }
 

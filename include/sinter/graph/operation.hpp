@@ -22,6 +22,11 @@ enum class op : std::uint8_t {
     constant,  ///< Its bits. Never a user's value, which is always an argument.
     position,  ///< The row-major position in the statement's space.
 
+    random,     ///< {position, seed, stream}. Random bits.
+    fold,       ///< {value, reducer}. The value, reduced over the whole space.
+    reducer,    ///< {a user's operator, initial value}, or neither. The detail is its kind.
+    parameter,  ///< Of a fragment. The detail is its number.
+
     space,         ///< origin. The shape that a statement runs over; its type is that of indices.
     array,         ///< origin. One storage; the detail holds its `array_flags`.
     dense_access,  ///< {array} origin. The array has the space's size and is met in order.

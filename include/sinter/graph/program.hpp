@@ -43,10 +43,31 @@ struct temporary {
     node_id space_origin = no_node;
 };
 
+/// A function made of nodes.
+struct fragment {
+    std::vector<node_id> parameters;
+    std::vector<node_id> results;
+};
+
+/// How to reduce. Elements gather in a short block, cheaply, and each block then joins the total,
+/// carefully; that keeps long floating sums accurate at the price of one addition an element.
+struct reducer {
+    static constexpr int block_length = 16;
+
+    std::vector<node_id> start;  ///< An empty block.
+    fragment accumulate;         ///< (block, value, position) to block.
+    fragment promote;            ///< Block to total. Empty where the two are the same.
+    fragment combine;            ///< (total, total) to total.
+    fragment finish;             ///< Total to result.
+
+    bool is_blocked() const { return !promote.results.empty(); }
+};
+
 struct program {
     graph nodes;
     std::vector<statement> statements;
     std::vector<temporary> temporaries;
+    std::unordered_map<node_id, reducer> reducers;  ///< Of each fold.
     std::size_t tape_size = 0;
 
     /// Reads a tape. Equal nodes merge here.
@@ -62,6 +83,8 @@ struct program {
     bool same_array_elsewhere(node_id a, node_id b) const {
         return a != b && array_of(a) == array_of(b);
     }
+
+    bool is_whole_reduction(const output& written) const;
 
     /// Whether the output replaces every element of its array.
     bool overwrites(const output& written) const;

@@ -46,8 +46,12 @@ node_id program::load(node_id access) {
     return nodes.add({op::load, nodes[access].type, 0, {access, no_node, no_node}});
 }
 
+bool program::is_whole_reduction(const output& written) const {
+    return nodes[written.value].code == op::fold;
+}
+
 bool program::overwrites(const output& written) const {
-    return nodes[written.access].code == op::dense_access;
+    return nodes[written.access].code == op::dense_access || is_whole_reduction(written);
 }
 
 std::vector<node_id> program::nodes_of(const statement& work) const {
@@ -71,6 +75,7 @@ std::vector<node_id> program::reads_of(const statement& work) const {
 kernel_limits kernel_limits::taken_by(const graph& nodes, std::span<const node_id> ids) {
     constexpr std::size_t pointer_bytes = 8;
     constexpr std::size_t library_call_work = 16;
+    constexpr std::size_t skeleton_work = 96;
     kernel_limits taken;
     std::size_t accesses = 0;
     bool needs_offsets = false;
@@ -82,6 +87,7 @@ kernel_limits kernel_limits::taken_by(const graph& nodes, std::span<const node_i
         const bool is_call =
             is_elementwise(next.code) && info_of(next.code).rule == type_rule::floating;
         taken.work += is_call ? library_call_work : 1;
+        if (next.code == op::fold || next.code == op::random) taken.work += skeleton_work;
     }
     taken.argument_bytes += accesses * pointer_bytes * (needs_offsets ? 2 : 1);
     return taken;

@@ -3,6 +3,7 @@
 #include <sinter/graph/aliasing.hpp>
 #include <sinter/graph/dead_stores.hpp>
 #include <sinter/graph/fusion.hpp>
+#include <sinter/graph/reductions.hpp>
 #include <sinter/graph/splitting.hpp>
 
 namespace sinter::detail {
@@ -15,6 +16,7 @@ schedule make_schedule(std::span<const node> tape, const kernel_limits& limits) 
     const last_readers readers = remove_dead_stores(work);
     fuse_statements(work, readers, limits);
     rename_aliased_outputs(work);
+    define_reducers(work);
     return {std::move(work), std::move(faults)};
 }
 

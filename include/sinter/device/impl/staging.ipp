@@ -44,7 +44,7 @@ bool staging_ring::download(const raw_range& from, std::byte* host) {
 
     // The queue's order keeps a read from overtaking an upload that still uses the slot.
     if (chunks == 1) {
-        from.read(slot_for(0).data);
+        from.read_then_finish(slot_for(0).data);
         std::memcpy(host, slot_for(0).data, from.bytes);
         return true;
     }

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include <sinter/expr/sequences.hpp>
+
+namespace sinter {
+
+namespace detail {
+
+template <class Bits>
+using random_terminal =
+    terminal<simple_leaf<term_kind::random, element_type_of<Bits>, 0, random_stream>>;
+
+template <class Value, std::integral... Sizes>
+auto sized_if_given(const Value& value, Sizes... sizes) {
+    if constexpr (sizeof...(Sizes) == 0)
+        return value;
+    else
+        return with_shape<sizeof...(Sizes)>(value, make_extents(sizes...));
+}
+
+/// `high - low`. Throws `range_error` unless it is positive and both ends suit the type.
+std::uint64_t random_span(number low, number high, element_type type);
+
+/// p * 2^63. Throws `range_error` unless p is from 0 to 1.
+std::uint64_t random_threshold(double p);
+
+}  // namespace detail
+
+/// Makes lazy random expressions. Each call takes the next stream, and a value depends only on the
+/// seed, the stream and its row-major position: not on the devices, nor on `fuse`.
+///
+/// Every function may be given a shape; without one it takes that of its surroundings.
+class rng {
+public:
+    explicit rng(std::uint64_t seed = 0, std::uint64_t first_stream = 0)
+        : seed_(seed), stream_(first_stream) {}
+
+    /// The generator's own output, as `uint32_t` or `uint64_t`.
+    template <std::unsigned_integral T, std::integral... Sizes>
+        requires(sizeof(T) >= 4)
+    auto bits(Sizes... shape) {
+        return detail::sized_if_given(draw<T>(stream_++), shape...);
+    }
+
+    /// In [0, 1).
+    template <std::floating_point T = double, std::integral... Sizes>
+    auto uniform(Sizes... shape) {
+        return detail::sized_if_given(unit<T>(stream_++), shape...);
+    }
+
+    /// Mean 0 and variance 1, by the Box-Muller transform.
+    template <std::floating_point T = double, std::integral... Sizes>
+    auto normal(Sizes... shape) {
+        const std::uint64_t stream = stream_++;
+        const auto radius = sqrt(-2 * log(open_unit<T>(stream)));
+        return detail::sized_if_given(radius * cospi(2 * unit<T>(twin_of(stream))), shape...);
+    }
+
+    /// Mean 1.
+    template <std::floating_point T = double, std::integral... Sizes>
+    auto exponential(Sizes... shape) {
+        return detail::sized_if_given(0 - log(open_unit<T>(stream_++)), shape...);
+    }
+
+    /// From `low` up to but without `high`.
+    template <std::integral T = std::int64_t, std::integral Low, std::integral High,
+              std::integral... Sizes>
+    auto integers(Low low, High high, Sizes... shape) {
+        const std::uint64_t span = detail::random_span(
+            detail::number::of(low), detail::number::of(high), detail::element_type_of<T>);
+        const auto offset = below<sizeof(T) == 8>(span, stream_++);
+        return detail::sized_if_given(cast<T>(offset + static_cast<std::uint64_t>(low)), shape...);
+    }
+
+    /// `true` with probability `p`, which may be an expression.
+    template <operand Probability, std::integral... Sizes>
+    auto bernoulli(const Probability& p, Sizes... shape) {
+        if constexpr (host_scalar<Probability>) {
+            const std::uint64_t threshold = detail::random_threshold(static_cast<double>(p));
+            return detail::sized_if_given((draw<std::uint64_t>(stream_++) >> 1) < threshold,
+                                          shape...);
+        } else {
+            return detail::sized_if_given(unit<typename Probability::value_type>(stream_++) < p,
+                                          shape...);
+        }
+    }
+
+private:
+    /// For a distribution that needs two draws.
+    static std::uint64_t twin_of(std::uint64_t stream) {
+        return stream ^ (std::uint64_t{1} << 63U);
+    }
+
+    template <class Bits>
+    detail::random_terminal<Bits> draw(std::uint64_t stream) const {
+        return {{{{{seed_, stream}}}}};
+    }
+
+    // Converting from a signed integer is the faster instruction.
+    template <class T>
+    auto unit(std::uint64_t stream) const {
+        if constexpr (sizeof(T) == 4)
+            return cast<T>(cast<std::int32_t>(draw<std::uint32_t>(stream) >> 8)) * 0x1p-24F;
+        else
+            return cast<T>(cast<std::int64_t>(draw<std::uint64_t>(stream) >> 11)) * 0x1p-53;
+    }
+
+    /// In (0, 1], and from every bit, so that a logarithm of it has a long tail.
+    template <class T>
+    auto open_unit(std::uint64_t stream) const {
+        if constexpr (sizeof(T) == 4)
+            return (cast<T>(draw<std::uint32_t>(stream)) + 0.5F) * 0x1p-32F;
+        else
+            return (cast<T>(draw<std::uint64_t>(stream)) + 0.5) * 0x1p-64;
+    }
+
+    /// The whole part of span times a random fraction, which has 32 bits or more beyond the span's.
+    template <bool IsWide>
+    auto below(std::uint64_t span, std::uint64_t stream) const {
+        const auto high = draw<std::uint64_t>(stream);
+        if constexpr (IsWide) {
+            const auto low = mul_hi(draw<std::uint64_t>(twin_of(stream)), span);
+            return mul_hi(high, span) + (high * span + low < low);
+        } else {
+            return mul_hi(high, span);
+        }
+    }
+
+    std::uint64_t seed_;
+    std::uint64_t stream_;
+};
+
+}  // namespace sinter

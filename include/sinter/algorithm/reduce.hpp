@@ -1,0 +1,165 @@
+#pragma once
+
+#include <limits>
+
+#include <sinter/expr/functions.hpp>
+#include <sinter/expr/reduce_all.hpp>
+
+// Reductions of whole expressions. Each is one launch, whose result stays on the device.
+
+namespace sinter {
+
+/// An array, a view, or an expression that has a size.
+template <class T>
+concept shaped_operand = device_operand<T> && (std::remove_cvref_t<T>::rank != 0);
+
+namespace detail {
+
+template <reduction_kind Kind, class T>
+using reduced_scalar = scalar<cpp_type<reduced_type(Kind, element_type_of<T>)>>;
+
+/// Integers count as `double`, as in <cmath>.
+template <class Value>
+using real_type_of = std::conditional_t<std::is_floating_point_v<value_type_of<Value>>,
+                                        value_type_of<Value>, double>;
+
+template <reduction_kind Kind, class Value>
+reduced_scalar<Kind, value_type_of<Value>> reduce_with(const char* name, const Value& value,
+                                                       std::optional<number> if_empty = {}) {
+    const auto& tree = value.capture();
+    return reduced_scalar<Kind, value_type_of<Value>>(
+        reduce_all(name, terms_of(tree).root(), {Kind}, if_empty));
+}
+
+template <class T>
+using parameter_terminal =
+    terminal<simple_leaf<term_kind::parameter, element_type_of<T>, 0, std::uint16_t>>;
+
+}  // namespace detail
+
+/// Integers and `bool` sum in 64 bits. Floating sums are compensated, so their error does not grow
+/// with the size.
+template <shaped_operand Value>
+detail::reduced_scalar<detail::reduction_kind::sum, typename Value::value_type> sum(
+    const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::sum>("sum", value, detail::number::of(0));
+}
+
+template <shaped_operand Value>
+detail::reduced_scalar<detail::reduction_kind::prod, typename Value::value_type> prod(
+    const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::prod>("prod", value, detail::number::of(1));
+}
+
+/// NaN if there is one. `min`, `max`, `argmin` and `argmax` throw `shape_error` when empty.
+template <shaped_operand Value>
+scalar<typename Value::value_type> min(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::min>("min", value);
+}
+
+template <shaped_operand Value>
+scalar<typename Value::value_type> max(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::max>("max", value);
+}
+
+/// The row-major position of the first NaN, else of the first least element.
+template <shaped_operand Value>
+scalar<std::int64_t> argmin(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::argmin>("argmin", value);
+}
+
+template <shaped_operand Value>
+scalar<std::int64_t> argmax(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::argmax>("argmax", value);
+}
+
+template <shaped_operand Value>
+scalar<detail::real_type_of<Value>> mean(const Value& value) {
+    using real = detail::real_type_of<Value>;
+    const auto count = static_cast<real>(value.size());
+    // Narrower integers sum exactly; 64-bit ones could overflow.
+    if constexpr (sizeof(typename Value::value_type) == 8)
+        return sum(cast<real>(value)) / count;
+    else
+        return cast<real>(sum(value)) / count;
+}
+
+/// Divides by n. It takes one pass, and stays accurate when the mean is large.
+template <shaped_operand Value>
+scalar<detail::real_type_of<Value>> variance(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::variance>(
+        "variance", cast<detail::real_type_of<Value>>(value),
+        detail::number::of(std::numeric_limits<double>::quiet_NaN()));
+}
+
+/// The Euclidean norm of all the elements. It overflows or underflows only if the result does.
+template <shaped_operand Value>
+scalar<detail::real_type_of<Value>> norm(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::norm>(
+        "norm", cast<detail::real_type_of<Value>>(value), detail::number::of(0));
+}
+
+/// The sum of the products of all the elements. Integers multiply in 64 bits.
+template <device_operand A, device_operand B>
+    requires shaped_operand<A> || shaped_operand<B>
+auto dot(const A& a, const B& b) {
+    static_assert(A::rank == B::rank || A::rank == 0 || B::rank == 0,
+                  "dot sums the products of two arrays of one shape; it is no matrix product");
+    using total = typename decltype(sum(a * b))::value_type;
+    return sum(cast<total>(a) * cast<total>(b));
+}
+
+/// How many elements are not zero.
+template <shaped_operand Value>
+scalar<std::int64_t> count(const Value& value) {
+    return sum(cast<bool>(value));
+}
+
+template <shaped_operand Value>
+scalar<bool> any(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::max>("any", cast<bool>(value),
+                                                            detail::number::of(false));
+}
+
+template <shaped_operand Value>
+scalar<bool> all(const Value& value) {
+    return detail::reduce_with<detail::reduction_kind::min>("all", cast<bool>(value),
+                                                            detail::number::of(true));
+}
+
+/// As NumPy's: `|a - b| <= absolute + relative * |b|`, or equal infinities.
+template <operand A, operand B>
+    requires operands<A, B>
+auto isclose(const A& a, const B& b, double relative = 1e-5, double absolute = 1e-8) {
+    using real = detail::real_type_of<decltype(a - b)>;
+    const auto left = cast<real>(a);
+    const auto right = cast<real>(b);
+    return left == right ||
+           (isfinite(right) && abs(left - right) <= absolute + relative * abs(right));
+}
+
+template <operand A, operand B>
+    requires shaped_operand<A> || shaped_operand<B>
+scalar<bool> allclose(const A& a, const B& b, double relative = 1e-5, double absolute = 1e-8) {
+    return all(isclose(a, b, relative, absolute));
+}
+
+/// Reduces with an associative and commutative operator over expressions, such as `std::plus<>()`
+/// or a generic lambda. `initial` counts once. It computes in the common type of the two.
+template <shaped_operand Value, single_value Initial, class Operation>
+auto reduce(const Value& value, const Initial& initial, const Operation& operation) {
+    using type = typename decltype(where(true, initial, value))::value_type;
+    const detail::parameter_terminal<type> a{{{{0}}}};
+    const detail::parameter_terminal<type> b{{{{1}}}};
+    const auto combine = cast<type>(operation(a, b));
+    const auto input = cast<type>(value);
+    scalar<type> first;
+    first = initial;
+    if (input.size() == 0) return first;
+    return scalar<type>(detail::reduce_all(
+        "reduce", detail::terms_of(input).root(),
+        {detail::reduction_kind::custom, &detail::terms_of(combine).root(), &first.node()->root()},
+        std::nullopt));
+}
+
+}  // namespace sinter

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sinter/codegen/emitter.hpp>
+
+namespace sinter::detail {
+
+using lane_values = std::vector<lane_value>;
+
+/// The state of one fold in one work-item. Constructing it declares its variables.
+class accumulator {
+public:
+    accumulator(emitter& out, node_id fold, std::size_t lanes);
+
+    /// Takes in the fold's value at the current position. Unless the scalar `is_whole` holds, only
+    /// the lanes of the mask `live` count.
+    void add_element(const lane_value& position, const std::string& is_whole = "1",
+                     const std::string& live = {});
+
+    /// Takes in another total.
+    void add_total(const lane_values& other);
+
+    /// Call after the last element.
+    void close();
+
+    /// Leaves one lane, holding the total of all.
+    void merge_lanes();
+
+    /// Leaves, in each work-item of a team, the team's total. Teams are runs of `team` work-items,
+    /// a power of two. Every work-item of the group must reach this.
+    void merge_team(const std::string& team);
+
+    void reset();
+    lane_value result();
+    const lane_values& total() const { return total_; }
+
+    /// Declares what `merge_team` needs, at the top of a kernel.
+    static void declare_team_memory(emitter& out);
+
+private:
+    lane_values call(const fragment& function, lane_values arguments, const lane_values& more = {});
+    lane_values start(bool as_total);
+    lane_values variables(const lane_values& values, std::size_t lanes);
+    void assign(const lane_values& variables, const lane_values& values);
+    void flush_block();
+
+    emitter* out_;
+    node_id value_;
+    const reducer* logic_;
+    lane_values block_;
+    lane_values total_;
+    std::string steps_;
+};
+
+/// A scalar's bits as a `ulong`, and back.
+std::string to_word(const lane_value& value);
+lane_value from_word(const std::string& word, lane_type type);
+
+}  // namespace sinter::detail

@@ -1,0 +1,86 @@
+#include <sinter/expr/scalar_node.hpp>
+
+#include <algorithm>
+#include <optional>
+
+#include <sinter/exec/storage.hpp>
+#include <sinter/expr/evaluate.hpp>
+#include <sinter/graph/host_arithmetic.hpp>
+
+namespace sinter::detail {
+namespace {
+
+constexpr std::size_t longest_scalar_formula = 16;
+
+/// Reads the operands that it needs.
+std::optional<number> on_host(const term& operation, const std::array<scalar_handle, 3>& operands) {
+    const number first = operands[0]->value();
+    if (operation.kind == term_kind::cast) return convert(first, operation.type);
+    if (operation.code == op::where) {
+        const bool holds = convert(first, element_type::boolean).as<bool>();
+        return convert(operands[holds ? 1 : 2]->value(), operation.type);
+    }
+    const auto value_of = [&](std::size_t k) { return operands[k] ? operands[k]->value() : first; };
+    return compute_on_host(operation.code, {first, value_of(1), value_of(2)});
+}
+
+scalar_handle on_device(const term& formula) {
+    storage_handle result = make_storage(context_for(formula), formula.type, {});
+    assign(result, formula);
+    return std::make_shared<scalar_node>(std::move(result));
+}
+
+}  // namespace
+
+scalar_node::scalar_node(number value)
+    : root_{.kind = term_kind::host_value, .type = value.type, .payload = &constant_},
+      constant_{value} {}
+
+scalar_node::scalar_node(storage_handle element)
+    : root_{.kind = term_kind::array, .type = element->type, .payload = &element_},
+      element_(std::move(element)) {}
+
+scalar_node::scalar_node(const term& operation, const std::array<scalar_handle, 3>& operands)
+    : root_(operation), operands_(operands) {
+    for (std::size_t k = 0; k != operands.size() && operands[k]; ++k) {
+        root_.operands[k] = &operands[k]->root_;
+        size_ += operands[k]->size_;
+    }
+}
+
+number scalar_node::read() const {
+    if (element_) {
+        number result{root_.type, 0};
+        read_elements(*element_, 0, 1, &result.bits);
+        return result;
+    }
+    const std::optional<number> result = on_host(root_, operands_);
+    return result ? *result : on_device(root_)->value();
+}
+
+number scalar_node::value() const {
+    if (root_.kind == term_kind::host_value) return constant_.value;
+    // Threads that race here store the same bits.
+    if (!is_read_) {
+        read_bits_ = read().bits;
+        is_read_ = true;
+    }
+    return {root_.type, read_bits_};
+}
+
+scalar_handle make_scalar(number value) { return std::make_shared<scalar_node>(value); }
+
+scalar_handle make_scalar(const term& operation, const std::array<scalar_handle, 3>& operands) {
+    const auto is_known = [](const scalar_handle& next) {
+        return !next || next->root().kind == term_kind::host_value;
+    };
+    if (std::ranges::all_of(operands, is_known))
+        if (const std::optional<number> value = on_host(operation, operands))
+            return make_scalar(*value);
+    scalar_handle result = std::make_shared<scalar_node>(operation, operands);
+    if (result->size() <= longest_scalar_formula) return result;
+    // With no device value in it, the result must not be tied to any one context.
+    return holds_arrays(result->root()) ? on_device(result->root()) : make_scalar(result->value());
+}
+
+}  // namespace sinter::detail
