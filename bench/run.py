@@ -56,7 +56,9 @@ def build(options, setup):
         (options.programs / program).unlink(missing_ok=True)
     keep_going = ["-k", "0"] if (options.build / "build.ninja").exists() else ["-k"]
     command = ["cmake", "--build", options.build, "--parallel", options.jobs, "--target"]
-    subprocess.run([*command, *programs, "--", *keep_going], stdout=sys.stderr)
+    # Make builds named targets one after another, but those of `all` together.
+    goals = ["all"] if keys == setup["peers"].split(";") else programs
+    subprocess.run([*command, *goals, "--", *keep_going], stdout=sys.stderr)
     return {key for key in keys if not (options.programs / f"bench_{key}").exists()}
 
 

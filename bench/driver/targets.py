@@ -22,8 +22,17 @@ class Results:
         return self.us(row, peer) / self.us(row)
 
 
-def of_copy(row):
-    return f"{row}: % of copy bandwidth", lambda r: r.get(row, "percent_of_copy"), ">=", 97
+def of_copy(row, least=97):
+    return f"{row}: % of copy bandwidth", lambda r: r.get(row, "percent_of_copy"), ">=", least
+
+
+def takes(row, most, steps=1):
+    unit = "µs" if steps == 1 else "µs a step"
+    return f"{row}: {unit}", lambda r: r.us(row) / steps, "<=", most
+
+
+def host_cost(row):
+    return f"{row}: ns a statement", lambda r: r.get(row, "ns_each"), "<", 300
 
 
 def against(row, peer, name, least, comparison=">="):
@@ -33,7 +42,8 @@ def against(row, peer, name, least, comparison=">="):
 def further_part(r):
     many, one = "split/4-parts", "split/1-part"
     further = r.get(many, "launches") - r.get(one, "launches")
-    return (r.us(many) - r.us(one)) / further - r.us("axpy/small", "opencl")
+    by_hand = r.us(many, "opencl") - r.us(one, "opencl")
+    return (r.us(many) - r.us(one) - by_hand) / further
 
 
 # Each is a description, a function of the results, a comparison and a limit.
@@ -41,6 +51,9 @@ EVERY_DEVICE = [
     ("each further part: µs above a bare enqueue", further_part, "<=", 0.5),
     ("second run: source builds", lambda r: r.get("second-run", "second_builds"), "<=", 0),
     ("10^6 statements: MiB more", lambda r: r.get("memory/statements", "growth_mib"), "<", 16),
+    ("lorenz: launches", lambda r: r.get("lorenz", "launches"), "<=", 1),
+    host_cost("fuse/overwritten"),
+    host_cost("fuse/chained"),
 ]
 TARGETS = {
     "gpu": [
@@ -53,7 +66,7 @@ TARGETS = {
             0.5,
         ),
         against("axpy/small", "compute", "Boost.Compute", 4),
-        ("temporary: µs", lambda r: r.us("temporary"), "<=", 15),
+        takes("temporary", 15),
         ("temporary: allocations when warm", lambda r: r.get("temporary", "allocations"), "<=", 0),
         against("upload", "opencl", "a blocking write", 3),
         against("download", "opencl", "a blocking read", 3),
@@ -64,6 +77,19 @@ TARGETS = {
             1.1,
         ),
         ("512 MiB moved: MiB more", lambda r: r.get("memory/transfers", "growth_mib"), "<", 256),
+        of_copy("dot", 95),
+        takes("dot/small", 16),
+        takes("dot/medium", 18),
+        (
+            "sum, min and max: time over the sum's",
+            lambda r: r.us("reduce/three") / r.us("reduce/sum"),
+            "<=",
+            1.1,
+        ),
+        ("lorenz: time over by hand", lambda r: 1 / r.times("lorenz", "opencl"), "<=", 1.05),
+        takes("lorenz/small", 13),
+        *(takes(f"lorenz/{row}", 40, steps=10) for row in ("ten", "odeint", "odeint-kept")),
+        takes("random/uniform", 200),
         *EVERY_DEVICE,
     ],
     "cpu": [
@@ -78,6 +104,9 @@ TARGETS = {
             1.8,
         ),
         ("128 MiB moved: MiB more", lambda r: r.get("memory/transfers", "growth_mib"), "<", 64),
+        of_copy("dot", 90),
+        against("lorenz", "openmp", "OpenMP", 1, ">"),
+        against("black-scholes", "openmp", "OpenMP", 4),
         *EVERY_DEVICE,
     ],
     "compiler": [

@@ -2,6 +2,9 @@
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include <boost/compute/algorithm/copy.hpp>
+#include <boost/compute/algorithm/inner_product.hpp>
+#include <boost/compute/algorithm/max_element.hpp>
+#include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/lambda.hpp>

@@ -7,11 +7,13 @@
 
 #include <CL/opencl.hpp>
 #include <algorithm>
+#include <numeric>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "harness/device.hpp"
 #include "harness/measure.hpp"
@@ -26,6 +28,7 @@ struct runtime {
     cl::Device device{chosen_device().handle(), true};
     cl::Context context{device};
     cl::CommandQueue queue{context, device};
+    std::vector<cl::CommandQueue> further_queues;  ///< Of the row that is running.
 };
 
 runtime& open_cl() {
@@ -66,7 +69,11 @@ void download(const vector<T>& source, std::span<T> host) {
     open_cl().queue.enqueueReadBuffer(source.buffer, CL_TRUE, 0, host.size_bytes(), host.data());
 }
 
-void wait() { open_cl().queue.finish(); }
+void wait() {
+    for (const auto& queue : open_cl().further_queues) queue.flush();
+    open_cl().queue.finish();
+    for (const auto& queue : open_cl().further_queues) queue.finish();
+}
 
 template <class T>
 std::string type_name() {
@@ -117,7 +124,8 @@ public:
     explicit by_hand(std::string formula) : formula_(std::move(formula)) {}
 
     template <class Z, class X, class Y>
-    void operator()(vector<Z>& z, const vector<X>& x, const vector<Y>& y) const {
+    void operator()(vector<Z>& z, const vector<X>& x, const vector<Y>& y,
+                    const cl::CommandQueue& queue = open_cl().queue) const {
         const bool is_gpu = open_cl().is_gpu;
         const std::size_t lanes =
             is_gpu ? 16 / std::max({sizeof(Z), sizeof(X), sizeof(Y)}) : most_lanes;
@@ -133,12 +141,77 @@ public:
         kernel_.setArg(0, z.buffer);
         kernel_.setArg(1, x.buffer);
         kernel_.setArg(2, y.buffer);
-        open_cl().queue.enqueueNDRangeKernel(kernel_, cl::NullRange, round_up(items, group), group);
+        queue.enqueueNDRangeKernel(kernel_, cl::NullRange, round_up(items, group), group);
     }
 
 private:
     std::string formula_;
     mutable cl::Kernel kernel_;
+};
+
+constexpr const char* sum_source = R"(
+    #define TERM(T, i) FORMULA(((global const T*)xs)[i], ((global const T*)ys)[i])
+
+    kernel void run(global float* sums, global const float* xs, global const float* ys, uint n) {
+        const uint id = get_global_id(0), items = get_global_size(0);
+    #if GPU
+        float4 wide = 0;
+        #pragma unroll 4
+        for (uint i = id; i < n / 4; i += items) wide += TERM(float4, i);
+        const uint done = n / 4 * 4;
+    #else
+        float16 wider = 0;
+        const uint chunk = (n / 16 + items - 1) / items, end = min(n / 16, (id + 1) * chunk);
+        for (uint i = id * chunk; i < end; ++i) wider += TERM(float16, i);
+        const float4 wide = wider.lo.lo + wider.lo.hi + wider.hi.lo + wider.hi.hi;
+        const uint done = n / 16 * 16;
+    #endif
+        float sum = wide.x + wide.y + wide.z + wide.w;
+        for (uint i = done + id; i < n; i += items) sum += TERM(float, i);
+    #if GPU
+        local float shared[256];
+        const uint lane = get_local_id(0);
+        shared[lane] = sum;
+        for (uint distance = 128; distance > 0; distance /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (lane < distance) shared[lane] = sum += shared[lane + distance];
+        }
+    #endif
+        if (get_local_id(0) == 0) sums[get_group_id(0)] = sum;
+    }
+)";
+
+/// The sum of a formula over the floats x and y: a partial sum a work-group, which the host reads
+/// and adds.
+class sum_by_hand {
+public:
+    explicit sum_by_hand(std::string formula) : formula_(std::move(formula)) {}
+
+    double operator()(const vector<float>& x, const vector<float>& y) const {
+        const bool is_gpu = open_cl().is_gpu;
+        if (!kernel_.get()) {
+            kernel_ = build("#define FORMULA(x, y) " + formula_ + sum_source,
+                            is_gpu ? "-DGPU=1" : "-DGPU=0");
+            partials_.resize(std::min(x.size / 4096 + 1, 8 * chosen_device().compute_units()));
+            sums_ = vector<float>(partials_.size()).buffer;
+        }
+        const std::size_t group = is_gpu ? group_size : 1;
+        kernel_.setArg(0, sums_);
+        kernel_.setArg(1, x.buffer);
+        kernel_.setArg(2, y.buffer);
+        kernel_.setArg(3, static_cast<cl_uint>(x.size));
+        const cl::CommandQueue& queue = open_cl().queue;
+        queue.enqueueNDRangeKernel(kernel_, cl::NullRange, partials_.size() * group, group);
+        queue.enqueueReadBuffer(sums_, CL_TRUE, 0, partials_.size() * sizeof(float),
+                                partials_.data());
+        return std::accumulate(partials_.begin(), partials_.end(), 0.0);
+    }
+
+private:
+    std::string formula_;
+    mutable cl::Kernel kernel_;
+    mutable cl::Buffer sums_;
+    mutable std::vector<float> partials_;
 };
 
 }  // namespace bench::peer

@@ -47,6 +47,21 @@ struct apply {
     }
 };
 
+/// The sum of Formula{}(x[i], y[i]).
+template <class Formula>
+struct sum {
+    template <class T>
+    auto operator()(const vector<T>& x, const vector<T>& y) const {
+        const T* const xs = x.data.get();
+        const T* const ys = y.data.get();
+        const std::size_t n = x.size;
+        decltype(Formula{}(T{}, T{})) total = 0;
+#pragma omp parallel for simd schedule(static) firstprivate(xs, ys) reduction(+ : total)
+        for (std::size_t i = 0; i < n; ++i) total += Formula{}(xs[i], ys[i]);
+        return total;
+    }
+};
+
 }  // namespace bench::peer
 
 #include "workloads.hpp"

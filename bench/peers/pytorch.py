@@ -23,19 +23,109 @@ def temporary(z, x, y):
     return torch.mul(x + y, 2, out=z)
 
 
-# Each row's element type and statement, which returns its result and may put it in z.
+def black_scholes(z, x, y):
+    spot, years = x + 0.5, y + 0.25
+    spread = 0.3 * torch.sqrt(years)
+    d = (torch.log(spot) + 0.095 * years) / spread
+    paid = torch.exp(-0.05 * years) * torch.erfc(-0.70710678 * (d - spread))
+    return 0.5 * (spot * torch.erfc(-0.70710678 * d) - paid)
+
+
+def lorenz_step(state, r, dt=0.01):
+    def slope(x, y, z):
+        return 10 * (y - x), r * x - y - x * z, x * y - 8 / 3 * z
+
+    def ahead(h, k):
+        return [value + h * rate for value, rate in zip(state, k)]
+
+    k1 = slope(*state)
+    k2 = slope(*ahead(dt / 2, k1))
+    k3 = slope(*ahead(dt / 2, k2))
+    k4 = slope(*ahead(dt, k3))
+    return ahead(dt / 6, [a + 2 * (b + c) + d for a, b, c, d in zip(k1, k2, k3, k4)])
+
+
+# Each kind of row is a function from the size and `prepare`, which may compile, to the call that
+# is timed and whether its result was right.
+
+
+def inputs(count, size, type_name):
+    dtype = getattr(torch, type_name)
+    tensors = [torch.empty(size, dtype=dtype, device="cuda") for _ in range(count)]
+    return [t.uniform_() if dtype.is_floating_point else t.random_() for t in tensors]
+
+
+def widened(tensor):
+    return tensor.to(torch.float64 if tensor.is_floating_point() else torch.int32, copy=True)
+
+
+def elementwise(statement, type_name="float32"):
+    """The statement returns its result, and may put it in z."""
+
+    def row(size, prepare):
+        z, x, y = inputs(3, size, type_name)
+        timed = prepare(statement)
+        expected = widened(statement(*map(widened, (z, x, y))).to(z.dtype))
+        right = torch.allclose(widened(timed(z, x, y)), expected, rtol=4e-6, atol=4e-6)
+        return lambda: timed(z, x, y), right
+
+    return row
+
+
+def reduction(statement, count=1, type_name="float32"):
+    def row(size, prepare):
+        tensors = inputs(count, size, type_name)
+        expected = statement(*map(widened, tensors)).item()
+        tolerance = 0 if isinstance(expected, int) else 1e-4 * expected
+        right = abs(statement(*tensors).item() - expected) <= tolerance
+        return lambda: statement(*tensors).item(), right
+
+    return row
+
+
+def distribution(method, mean):
+    def row(size, prepare):
+        call = getattr(torch.empty(size, device="cuda"), method)
+        return call, abs(call().mean().item() - mean) < 6 / size**0.5
+
+    return row
+
+
+def lorenz(size, prepare):
+    *state, r = inputs(4, size, "float64")
+    r = 25 + 25 * r
+    timed = prepare(lorenz_step)
+    right = all(map(torch.allclose, timed(state, r), lorenz_step(state, r)))
+    return lambda: timed(state, r), right
+
+
+SEVERAL_KERNELS = {
+    "math": elementwise(math),
+    "average": elementwise(average, "uint8"),
+    "black-scholes": elementwise(black_scholes),
+    "lorenz": lorenz,
+    "lorenz/small": lorenz,
+}
 ROWS = {
     "eager": {
-        "axpy": ("float32", axpy),
-        "axpy/small": ("float32", axpy),
-        "axpy/prime": ("float32", axpy),
-        "axpy/double": ("float64", axpy),
-        "math": ("float32", math),
-        "average": ("uint8", average),
-        "temporary": ("float32", temporary),
+        **{f"axpy{size}": elementwise(axpy) for size in ("", "/small", "/prime")},
+        "axpy/double": elementwise(axpy, "float64"),
+        "temporary": elementwise(temporary),
+        **{
+            f"dot{size}": reduction(lambda x, y: x.dot(y), 2)
+            for size in ("", "/small", "/medium", "/prime")
+        },
+        "reduce/sum": reduction(lambda x: x.sum()),
+        "reduce/three": reduction(lambda x: x.mean() + x.max() - x.min()),
+        "reduce/uint8": reduction(lambda x: x.sum(), 1, "uint8"),
+        "reduce/argmax": reduction(lambda x: x.argmax()),
+        "reduce/norm": reduction(lambda x: x.norm()),
+        "reduce/variance": reduction(lambda x: x.var(correction=0)),
+        "random/uniform": distribution("uniform_", 0.5),
+        "random/normal": distribution("normal_", 0),
+        **SEVERAL_KERNELS,
     },
-    # Only where eager PyTorch needs several kernels.
-    "compiled": {"math": ("float32", math), "average": ("uint8", average)},
+    "compiled": SEVERAL_KERNELS,
 }
 
 
@@ -56,18 +146,14 @@ def microseconds(call):
 def run_row(mode, command, name, size):
     if not torch.cuda.is_available():
         return {"skipped": "it was built without CUDA, or sees no GPU"}
-    type_name, statement = ROWS[mode][name]
-    dtype = getattr(torch, type_name)
-    z, x, y = (torch.empty(size, dtype=dtype, device="cuda") for _ in range(3))
-    for tensor in (z, x, y):
-        tensor.uniform_() if dtype.is_floating_point else tensor.random_()
 
-    timed = torch.compile(statement, dynamic=False) if mode == "compiled" else statement
-    wide = torch.float64 if dtype.is_floating_point else torch.int32
-    expected = statement(z.to(wide, copy=True), x.to(wide), y.to(wide)).to(dtype)
-    if not torch.allclose(timed(z, x, y).to(wide), expected.to(wide), rtol=4e-6, atol=4e-6):
+    def prepare(statement):
+        return torch.compile(statement, dynamic=False) if mode == "compiled" else statement
+
+    call, right = ROWS[mode][name](size, prepare)
+    if not right:
         return {"failed": "wrong result"}
-    return {"us": microseconds(lambda: timed(z, x, y))} if command == "time" else {}
+    return {"us": microseconds(call)} if command == "time" else {}
 
 
 if __name__ == "__main__":

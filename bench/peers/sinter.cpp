@@ -1,5 +1,7 @@
 #define BENCH_SINTER 1
 
+#include <boost/numeric/odeint/stepper/runge_kutta4.hpp>
+#include <sinter/interop/odeint.hpp>
 #include <sinter/sinter.hpp>
 #include <span>
 

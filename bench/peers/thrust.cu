@@ -5,6 +5,9 @@
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
+#include <thrust/inner_product.h>
+#include <thrust/reduce.h>
 #include <thrust/transform.h>
 
 #include <cuda/functional>

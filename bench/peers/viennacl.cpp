@@ -4,6 +4,8 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 
 #include <span>
+#include <viennacl/linalg/inner_prod.hpp>
+#include <viennacl/linalg/norm_2.hpp>
 #include <viennacl/vector.hpp>
 
 #include "harness/device.hpp"

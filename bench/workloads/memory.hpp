@@ -10,8 +10,19 @@
 #if BENCH_SINTER
 namespace bench::memory {
 
+/// A launch on a CPU wakes a thread for each compute unit, which would take most of the time.
+inline sn::device quickest_to_launch() {
+    const sn::device whole = chosen_device();
+    try {
+        return whole.is_gpu() ? whole : whole.split(1).front();
+    } catch (const sn::device_error&) {
+        return whole;
+    }
+}
+
 /// Nothing here waits, so a queue that grew without bound would show.
 inline figures statements(std::size_t count) {
+    const peer::using_context scope{sn::context(std::vector{quickest_to_launch()})};
     sn::vector<std::int64_t> x(16);
     const auto run = [&](std::size_t times) {
         for (std::size_t i = 0; i < times; ++i) x += 1;

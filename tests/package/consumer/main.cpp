@@ -5,7 +5,7 @@
 #include <sinter/sinter.hpp>
 #include <vector>
 
-bool own_bad_kernel_fails_quietly(const sinter::device& target);
+bool own_bad_kernel_fails(const sinter::device& target);
 
 namespace {
 
@@ -37,6 +37,6 @@ int main() {
     const sinter::device target = sinter::devices().at(0);
     const bool all = report("the sum is right", sum_is_right()) &&
                      report("our bad kernel throws", bad_kernel_throws(target)) &&
-                     report("the user's does not", own_bad_kernel_fails_quietly(target));
+                     report("the user's fails too", own_bad_kernel_fails(target));
     return all ? 0 : 1;
 }
