@@ -171,29 +171,80 @@ bool test(op code, element_type type, long double a, long double b) {
     }
 }
 
+types types_of(const numbers& operands) {
+    types result(operands.size());
+    std::ranges::transform(operands, result.begin(), &number::type);
+    return result;
+}
+
+std::array<number, 3> converted(op code, const numbers& operands, element_type type) {
+    std::array<number, 3> result{};
+    for (std::size_t k = 0; k != operands.size(); ++k)
+        result[k] = cast(operands[k], k == 1 && family_of(code) == family::scaling ? int32 : type);
+    return result;
+}
+
 }  // namespace
 
 family family_of(op code) {
-    const auto among = [&](std::initializer_list<op> codes) {
-        return std::find(codes.begin(), codes.end(), code) != codes.end();
-    };
     using enum op;
-    if (among({negate, add, subtract, multiply, divide, abs})) return family::arithmetic;
-    if (among({modulo, bit_not, bit_and, bit_or, bit_xor})) return family::integer_operator;
-    if (among({shift_left, shift_right})) return family::shift;
-    if (among({equal, not_equal, less, less_equal, greater, greater_equal}))
-        return family::comparison;
-    if (among({logical_not, logical_and, logical_or})) return family::logical;
-    if (code == where) return family::selection;
-    if (among({min, max, clamp})) return family::ordering;
-    if (among({ldexp, scalbn, pown, rootn})) return family::scaling;
-    if (among({isfinite, isinf, isnan, isnormal, signbit, isgreater, isgreaterequal, isless,
-               islessequal, islessgreater, isunordered}))
-        return family::classification;
-    if (among({abs_diff, add_sat, sub_sat, mad_sat, hadd, rhadd, mul_hi, mad_hi, rotl, rotr,
-               popcount, countl_zero, countr_zero}))
-        return family::integer_function;
-    return family::math;
+    switch (code) {
+        case negate:
+        case add:
+        case subtract:
+        case multiply:
+        case divide:
+        case abs: return family::arithmetic;
+        case modulo:
+        case bit_not:
+        case bit_and:
+        case bit_or:
+        case bit_xor: return family::integer_operator;
+        case shift_left:
+        case shift_right: return family::shift;
+        case equal:
+        case not_equal:
+        case less:
+        case less_equal:
+        case greater:
+        case greater_equal: return family::comparison;
+        case logical_not:
+        case logical_and:
+        case logical_or: return family::logical;
+        case where: return family::selection;
+        case min:
+        case max:
+        case clamp: return family::ordering;
+        case ldexp:
+        case scalbn:
+        case pown:
+        case rootn: return family::scaling;
+        case isfinite:
+        case isinf:
+        case isnan:
+        case isnormal:
+        case signbit:
+        case isgreater:
+        case isgreaterequal:
+        case isless:
+        case islessequal:
+        case islessgreater:
+        case isunordered: return family::classification;
+        case abs_diff:
+        case add_sat:
+        case sub_sat:
+        case mad_sat:
+        case hadd:
+        case rhadd:
+        case mul_hi:
+        case mad_hi:
+        case rotl:
+        case rotr:
+        case popcount:
+        case countl_zero:
+        case countr_zero: return family::integer_function;
+        default: return family::math;
+    }
 }
 
 bool accepts(op code, const types& operands) {
@@ -237,23 +288,48 @@ number cast(number value, element_type type) {
 }
 
 number apply(op code, const numbers& operands) {
-    types given;
-    for (const number& operand : operands) given.push_back(operand.type);
+    const types given = types_of(operands);
     const element_type type = working_type(code, given);
     const element_type result = result_type(code, given);
     const family kind = family_of(code);
     if (kind == family::selection) return cast(operands[real_of(operands[0]) != 0 ? 1 : 2], type);
 
-    std::array<number, 3> in{};
-    for (std::size_t k = 0; k != operands.size(); ++k)
-        in[k] = cast(operands[k], kind == family::scaling && k == 1 ? int32 : type);
+    const auto [a, b, c] = converted(code, operands, type);
     if (kind == family::comparison || kind == family::logical || kind == family::classification)
-        return number::of(test(code, type, real_of(in[0]), real_of(in[1])));
+        return number::of(test(code, type, real_of(a), real_of(b)));
     if (is_real(type)) {
-        const long double real = math(code, type, real_of(in[0]), real_of(in[1]), real_of(in[2]));
+        const long double real = math(code, type, real_of(a), real_of(b), real_of(c));
         return cast(make(real, is_real(result) ? type : float64), result);
     }
-    return make(integer_result(code, type, wide_of(in[0]), wide_of(in[1]), wide_of(in[2])), result);
+    return make(integer_result(code, type, wide_of(a), wide_of(b), wide_of(c)), result);
+}
+
+bool allows(op code, const numbers& operands, number got, bool rounds_divide_and_sqrt) {
+    const number nearest = apply(code, operands);
+    if (same(got, nearest)) return true;
+    const element_type type = working_type(code, types_of(operands));
+    if (got.type != nearest.type || !is_real(type)) return false;
+
+    const auto [a, b, c] = converted(code, operands, type);
+    if (code == op::fmin || code == op::fmax || code == op::minmag || code == op::maxmag)
+        return real_of(a) == 0 && real_of(b) == 0 && real_of(got) == 0;
+    // The sign of a result that underflows is open, and the others have a test of their own.
+    constexpr std::array any_zero{op::tgamma, op::sinpi, op::cospi, op::tanpi, op::atanpi};
+    if (real_of(nearest) == 0 && real_of(got) == 0 && std::ranges::count(any_zero, code) != 0)
+        return true;
+    if (code == op::ilogb)  // C lets FP_ILOGB0 and FP_ILOGBNAN be either extreme.
+        return (real_of(a) == 0 || std::isnan(real_of(a))) &&
+               std::fabs(real_of(got)) >= std::numeric_limits<int>::max();
+
+    const bool is_loose =
+        (code == op::divide || code == op::sqrt) && type == float32 && !rounds_divide_and_sqrt;
+    const double bound = is_loose ? 3 : ulp_bound(code);
+    if (bound == 0) return false;
+    const long double exact = math(code, type, real_of(a), real_of(b), real_of(c));
+    // Near the zeros of lgamma only the absolute error can be small.
+    if (code == op::lgamma && std::fabs(exact) < 1)
+        return ulp_error(make(real_of(got) - exact + 1, type), 1) <= bound;
+    return ulp_error(got, exact) <= bound;
 }
 
 bool faults(op code, const numbers& operands, const std::vector<bool>& faulted) {

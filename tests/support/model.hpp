@@ -52,6 +52,10 @@ number apply(op code, const numbers& operands);
 /// Whether the operation divides by zero, or uses the value of an operand that has faulted.
 bool faults(op code, const numbers& operands, const std::vector<bool>& faulted);
 
+/// Whether `got` is as near to the result as OpenCL requires, or is one of the results between
+/// which it may choose. Only some devices round a `float` division and `sqrt` correctly.
+bool allows(op code, const numbers& operands, number got, bool rounds_divide_and_sqrt);
+
 /// What OpenCL allows a floating result to be off by. 0 means correctly rounded.
 double ulp_bound(op code);
 

@@ -51,6 +51,12 @@ real cos_pi(real x) {
     return rest == 0 ? 0 : (is_odd(whole) ? -1 : 1) * std::sin(pi * rest);
 }
 
+/// The C library's `long double` version gets minus infinity to the power -2^63 wrong.
+real power(real x, real y) {
+    return std::isinf(x) ? std::pow(static_cast<double>(x), static_cast<double>(y))
+                         : std::pow(x, y);
+}
+
 real powr(real x, real y) {
     if (x < 0 || std::isunordered(x, y)) return nan;
     if ((y == 0 && (x == 0 || std::isinf(x))) || (x == 1 && std::isinf(y))) return nan;
@@ -124,7 +130,7 @@ long double math(op code, element_type type, long double a, long double b, long 
         case op::maxmag: return by_magnitude(a, b, true);
         case op::minmag: return by_magnitude(a, b, false);
         case op::pow:
-        case op::pown: return std::pow(a, b);
+        case op::pown: return power(a, b);
         case op::powr: return powr(a, b);
         case op::remainder: return std::remainder(a, b);
         case op::rint:
