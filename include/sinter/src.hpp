@@ -7,6 +7,7 @@
 #include <sinter/base/extents.ipp>
 #include <sinter/base/number.ipp>
 #include <sinter/codegen/accumulator.ipp>
+#include <sinter/codegen/cpu_math.ipp>
 #include <sinter/codegen/emitter.ipp>
 #include <sinter/codegen/geometry.ipp>
 #include <sinter/codegen/kernel_source.ipp>

@@ -9,7 +9,7 @@
 //
 // No product is added in the expression that forms it, so FP_CONTRACT changes nothing. Lanes are
 // chosen with ?:, which unlike select reads the comparisons of scalars and of vectors alike.
-// The errors given are the largest measured, in float and double.
+// The errors given are the largest measured in either type.
 
 #include <array>
 #include <string_view>
@@ -47,22 +47,16 @@ inline constexpr auto cpu_math_helpers = std::to_array<cpu_function>({
 })"},
 
     // factor exp(x + low), for a tiny `low`. 2^n is applied in two halves, so that overflow and
-    // underflow need no cases of their own.
+    // underflow come by themselves. But underflow is slow, so a certain 0 is made by the factor.
     {"exp_times", R"(
 {T} sinter_exp_times_{T}({T} x, {T} low, {T} factor) {
     {T} head;
     {U} count;
-    x = sinter_limited_{T}(x, {-105|-747}, {90|711});
+    factor = x < {-104|-746} ? 0 : factor;
+    x = sinter_limited_{T}(x, {-104|-746}, {90|711});
     const {T} tail = sinter_exp_parts_{T}(x, low, &head, &count);
     const {U} first = count >> 1 << {p}, second = (count << {p}) - first;
     return fma(factor, head + tail, factor) * as_{T}(first) * as_{T}(second);
-})"},
-
-    // exp(a (b + low)), with the product's rounding error kept.
-    {"exp_product", R"(
-{T} sinter_exp_product_{T}({T} a, {T} b, {T} low) {
-    const {T} x = a * b;
-    return sinter_exp_times_{T}(x, fabs(x) < 1000 ? fma(a, low, fma(a, b, -x)) : 0, 1);
 })"},
 
     // expm1(x) / 4, which is finite wherever sinh is. Not for x near the subnormals.
@@ -156,7 +150,7 @@ inline constexpr auto cpu_math_helpers = std::to_array<cpu_function>({
 {T} sinter_erfc_positive_{T}({T} a) {
     const {T} h = a * 0.5f, v = 1 / (1 + h), square = a * a;
     const {T} v_error = fma(-v, h, 1 - v);
-    const {T} low = fma(v_error, fma(v, 1.25f, 1), fma(-a, a, square));
+    const {T} low = fma(v_error, fma(v, {1.25f|1.25}, 1), fma(-a, a, square));
     return sinter_exp_times_{T}(-square, low, v * sinter_erfc_fit_{T}(v - 0.5f));
 })"},
 });
@@ -164,7 +158,7 @@ inline constexpr auto cpu_math_helpers = std::to_array<cpu_function>({
 /// The lanes beyond `is_far` take the runtime's function {F}. They take its scalar form, because
 /// the vector forms differ from width to width, and are much more code to build.
 inline constexpr std::string_view cpu_far_angles = R"(
-__attribute__((noinline)) {T} sinter_far_{F}_{T}({T} x, {T} near) {
+{T} sinter_far_{F}_{T}({T} x, {T} near) {
     union { {T} all; {S} lane[{W}]; } in = {x}, out = {near};
     #pragma unroll 1
     for (int k = 0; k != {W}; ++k)
@@ -172,66 +166,63 @@ __attribute__((noinline)) {T} sinter_far_{F}_{T}({T} x, {T} near) {
     return out.all;
 })";
 
-/// Each replaces the OpenCL function of its name, for float and double.
+/// Each replaces the OpenCL function of its name, for float and double. exp and exp2 are
+/// absent because PoCL's are as fast.
 inline constexpr auto cpu_floating_functions = std::to_array<cpu_function>({
-    // @exp
-    {"exp", R"(
-{T} sinter_exp_{T}({T} x) { return sinter_exp_times_{T}(x, 0, 1); })"},
-    // @exp2
-    {"exp2", R"(
-{T} sinter_exp2_{T}({T} x) { return sinter_exp_product_{T}(x, {ln2}, {ln2_2}); })"},
-    // @expm1
+    // 2^n (1 + head + tail) - 1, summed from the largest terms down. 1.3 ulp.
     {"expm1", R"(
 {T} sinter_expm1_{T}({T} x) {
     return fabs(x) < 0x1p-60f ? x : 4 * sinter_quarter_expm1_{T}(x);
 })"},
-    // (e + e / (e + 1)) / 2 for e = expm1(|x|), which does not cancel. @sinh
+    // (e + e / (e + 1)) / 2 for e = expm1(|x|), which does not cancel. 2.1 ulp.
     {"sinh", R"(
 {T} sinter_sinh_{T}({T} x) {
     const {T} q = sinter_quarter_expm1_{T}(fabs(x));
-    return fabs(x) < 0x1p-60f ? x : copysign(fma(q / (q + 0.25f), 0.5f, q + q), x);
+    return fabs(x) < 0x1p-60f ? x : copysign(fma(q / (q + 0.25f), {0.5f|0.5}, q + q), x);
 })"},
-    // @cosh
+    // h + 1 / (4 h) for h = exp(|x|) / 2, which overflows no sooner than the result. 1.3 ulp.
     {"cosh", R"(
 {T} sinter_cosh_{T}({T} x) {
     const {T} h = sinter_exp_times_{T}(fabs(x), 0, 0.5f);
     return h + 0.25f / h;
 })"},
-    // e / (e + 2) for e = expm1(2 |x|). @tanh
+    // e / (e + 2) for e = expm1(2 |x|). 2.3 ulp.
     {"tanh", R"(
 {T} sinter_tanh_{T}({T} x) {
     const {T} a = fabs(x), q = sinter_quarter_expm1_{T}(a > 20 ? 40 : a + a);
     return a < 0x1p-60f ? x : copysign(q / (q + 0.5f), x);
 })"},
 
-    // One long polynomial, which leaves the divider to the rest of the kernel. @log
+    // One long polynomial, which leaves the divider to the rest of the kernel. 0.9 ulp.
     {"log", R"(
 {T} sinter_log_{T}({T} x) { return sinter_log_plus_{T}(x, 0); })"},
-    // log(1 + x), corrected for the rounding of the sum. @log1p
+    // log(1 + x), corrected for the rounding of the sum. 0.9 ulp.
     {"log1p", R"(
 {T} sinter_log1p_{T}({T} x) {
     const {T} sum = 1 + x;
     return sum == 1 ? x : sinter_log_plus_{T}(sum, (x - (sum - 1)) / sum);
 })"},
-    // Exact for powers of two. @log2
+    // Exact for powers of two. 1 ulp.
     {"log2", R"(
 {T} sinter_log2_{T}({T} x) {
     {T} n;
     const {T} f = sinter_log_parts_{T}(x, &n), tail = f * f * sinter_log_fit_{T}(f);
     return sinter_log_cases_{T}(x, n + fma(f, {log2e}, fma(tail, {log2e}, f * {log2e_2})));
 })"},
-    // exp(y log |x|) in extended precision, then C's rules for signs and for 1. @pow
+    // exp(y log |x|) in extended precision, then C's rules for signs and for 1. 0.9 ulp.
     {"pow", R"(
 {T} sinter_pow_{T}({T} x, {T} y) {
     {T} low;
-    const {T} a = fabs(x), high = sinter_long_log_{T}(a, &low), halved = y * 0.5f;
-    {T} result = sinter_exp_product_{T}(y, high, low);
+    const {T} a = fabs(x), high = sinter_long_log_{T}(a, &low), product = y * high;
+    low = fabs(product) < 1000 ? fma(y, low, fma(y, high, -product)) : 0;
+    {T} result = sinter_exp_times_{T}(product, low, 1);
     result = (y == 0) | (x == 1) | ((a == 1) & (y == y)) ? 1 : result;
+    const {T} halved = y * 0.5f;
     const {T} whole = sinter_rint_{T}(halved) == halved ? result : copysign(result, x);
     return sinter_rint_{T}(y) == y ? whole : (x < 0) & (a < INFINITY) ? NAN : result;
 })"},
 
-    // @sin
+    // Both polynomials on the reduced angle, and a choice by its quadrant. 1.6 ulp.
     {"sin", R"(
 {T} sinter_sin_{T}({T} x) {
     {U} quadrant;
@@ -239,14 +230,14 @@ inline constexpr auto cpu_floating_functions = std::to_array<cpu_function>({
     const {T} near = sinter_flipped_{T}(sinter_sine_{T}(r, quadrant), as_{U}(x));
     return sinter_any_{M}(sinter_is_far_{T}(x)) ? sinter_far_sin_{T}(x, near) : near;
 })"},
-    // @cos
+    // The sine, a quadrant later. 1.6 ulp.
     {"cos", R"(
 {T} sinter_cos_{T}({T} x) {
     {U} quadrant;
     const {T} r = sinter_angle_{T}(fabs(x), &quadrant), near = sinter_sine_{T}(r, quadrant + 1);
     return sinter_any_{M}(sinter_is_far_{T}(x)) ? sinter_far_cos_{T}(x, near) : near;
 })"},
-    // sin / cos. @tan
+    // sin / cos. 3.6 ulp.
     {"tan", R"(
 {T} sinter_tan_{T}({T} x) {
     {U} quadrant;
@@ -255,7 +246,7 @@ inline constexpr auto cpu_floating_functions = std::to_array<cpu_function>({
     const {T} near = sinter_flipped_{T}(ratio, as_{U}(x));
     return sinter_any_{M}(sinter_is_far_{T}(x)) ? sinter_far_tan_{T}(x, near) : near;
 })"},
-    // Adding 0 turns -0 into the +0 that OpenCL prescribes. @sinpi
+    // Adding 0 turns -0 into the +0 that OpenCL prescribes, here and in cospi. 1.6 ulp.
     {"sinpi", R"(
 {T} sinter_sinpi_{T}({T} x) {
     {U} quadrant;
@@ -269,16 +260,16 @@ inline constexpr auto cpu_floating_functions = std::to_array<cpu_function>({
     return sinter_sine_{T}(r, quadrant + 1) + 0;
 })"},
 
-    // An odd polynomial below 1, and 1 - erfc above. @erf
+    // An odd polynomial below 1, and 1 - erfc above. 1.1 ulp.
     {"erf", R"(
 {T} sinter_erf_{T}({T} x) {
     const {T} a = fabs(x), small = fma(a, sinter_erf_fit_{T}(a * a), a);
     return copysign(a < 1 ? small : 1 - sinter_erfc_positive_{T}(a > 6 ? 6 : a), x);
 })"},
-    // @erfc
+    // Negative x by reflection. 3.2 ulp.
     {"erfc", R"(
 {T} sinter_erfc_{T}({T} x) {
-    const {T} tail = sinter_erfc_positive_{T}(fabs(sinter_limited_{T}(x, -6, {10.1f|27.3})));
+    const {T} tail = sinter_erfc_positive_{T}(fabs(sinter_limited_{T}(x, -6, {11|28})));
     return x < 0 ? 2 - tail : tail;
 })"},
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include <sinter/codegen/cpu_math.hpp>
 #include <sinter/codegen/memory.hpp>
 #include <sinter/codegen/random.hpp>
 
@@ -30,13 +31,15 @@ std::size_t lanes_for(const program& work, std::span<const node_id> ids, const p
     return tuning::gpu_access_bytes / std::max(narrowest, (widest + 1) / 2);
 }
 
-std::string spelling_of(op code, element_type type) {
+std::string spelling_of(op code, element_type type, const policy& target) {
     const operation_info& info = info_of(code);
     const std::string_view given =
         is_floating(type) ? info.floating_spelling : info.integer_spelling;
     if (!given.empty()) return std::string(given);
     const std::string_view operands = "{0}, {1}, {2}";
-    return fmt::format("{}({})", info.name, operands.substr(0, 5 * info.arity - 2));
+    std::string name(info.name);
+    if (has_cpu_math(name, type, target)) name = "sinter_" + name + "_{T}";
+    return fmt::format("{}({})", name, operands.substr(0, 5 * info.arity - 2));
 }
 
 }  // namespace
@@ -139,7 +142,7 @@ lane_value emitter::elementwise(node_id id) {
                          width};
     const bool is_power = next.code == op::pow && operands[1].type.lanes == 1;
     const std::string spelling =
-        is_power ? "sinter_power_{T}({0}, {1})" : spelling_of(next.code, type.element);
+        is_power ? "sinter_power_{T}({0}, {1})" : spelling_of(next.code, type.element, target);
     lane_value result{fill(fill(spelling, type), {{"0", operands[0].at(width)},
                                                   {"1", operands[1].at(is_power ? 1 : width)},
                                                   {"2", operands[2].at(width)}}),

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <sinter/base/error.hpp>
+#include <sinter/codegen/cpu_math.hpp>
 #include <sinter/codegen/text.hpp>
 
 namespace sinter::detail {
@@ -189,6 +190,7 @@ std::string definition_of(std::string_view name, lane_type type, const policy& t
         if (function.name == name &&
             (function.applies == nullptr || function.applies(target, type)))
             return fill(function.text, type);
+    if (auto text = cpu_math_definition(name, type, target)) return *std::move(text);
     throw error("internal error: no OpenCL function is named " + std::string(name));
 }
 
