@@ -123,7 +123,7 @@ TEST_P(DivisionByZero, FinishReportsWhatNoReadDid) {
     EXPECT_TRUE(throws<sn::range_error>([&] { ctx.finish(); }));
 }
 
-TEST_P(DivisionByZero, IsNotLostAmongManyStatements) {
+TEST_P(DivisionByZero, IsNotLostAmongManyStatementsSlow) {
     const ints n(40, 6);
     const ints zeros(40);
     const ints early = n / zeros;

@@ -60,19 +60,12 @@ struct floating_operands {
     std::size_t size = 0;
 };
 
-/// Oclgrind's own versions of these are outside OpenCL's bounds.
-bool is_simulated_badly(const sn::context& ctx, op code) {
-    return ctx.devices().front().info().is_simulator &&
-           (code == op::sinpi || code == op::cospi || code == op::tanpi || code == op::sign ||
-            code == op::cbrt);
-}
-
 testing::AssertionResult are_accurate(const sn::context& ctx, element_type type,
                                       const std::function<bool(op)>& chosen) {
     const floating_operands operands(type);
     formulas outputs;
     for (const op code : all_operations())
-        if (chosen(code) && !is_simulated_badly(ctx, code)) outputs.push_back(operands.apply(code));
+        if (chosen(code)) outputs.push_back(operands.apply(code));
     return agrees_with_model(ctx, outputs, operands.size);
 }
 
@@ -190,9 +183,10 @@ TEST_P(Functions, AreFoundByLookupAndBeatTheStandardLibrarys) {
 }
 
 TEST_P(Functions, FpclassifyIsTheHosts) {
-    std::vector<float> host;
-    for (const number value : edge_values(element_type::float32)) host.push_back(value.as<float>());
-    EXPECT_TRUE(holds(sn::eval(fpclassify(sn::vector<float>(host))),
+    std::vector<double> host;
+    for (const number value : edge_values(element_type::float64))
+        host.push_back(value.as<double>());
+    EXPECT_TRUE(holds(sn::eval(fpclassify(sn::vector<double>(host))),
                       tabulate<int>(host.size(), [&](int i) { return std::fpclassify(host[i]); })));
 }
 

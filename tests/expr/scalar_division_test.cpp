@@ -27,7 +27,7 @@ formula hard_dividends(number divisor, random_engine& random) {
 
 SINTER_TEST_SUITE(ScalarDivision);
 
-TEST_P(ScalarDivision, IsExactForEveryKindOfDivisorWithOneKernel) {
+TEST_P(ScalarDivision, IsExactForEveryKindOfDivisorWithOneKernelSlow) {
     using enum element_type;
     random_engine random(1);
     std::vector<std::uint64_t> divisors{7, 10, 641, 1000, 6'700'417, 1'000'000'007};

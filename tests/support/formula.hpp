@@ -58,6 +58,10 @@ std::vector<evaluated> evaluate(const sn::context& ctx, const formulas& outputs,
 testing::AssertionResult agrees_with_model(const sn::context& ctx, const formulas& outputs,
                                            std::size_t size);
 
+/// Whether the device is Oclgrind, and its own version of the function is known to be wrong.
+/// `agrees_with_model` runs such a function, but does not compare its results.
+bool is_simulated_badly(const sn::context& ctx, op code);
+
 /// Whether every device of the context rounds a `float` division and `sqrt` correctly.
 bool rounds_divide_and_sqrt(const sn::context& ctx);
 
