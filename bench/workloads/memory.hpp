@@ -12,7 +12,7 @@ namespace bench::memory {
 
 /// A launch on a CPU wakes a thread for each compute unit, which would take most of the time.
 inline sn::device quickest_to_launch() {
-    const sn::device whole = chosen_device();
+    sn::device whole = chosen_device();
     try {
         return whole.is_gpu() ? whole : whole.split(1).front();
     } catch (const sn::device_error&) {

@@ -85,7 +85,7 @@ figures round_queues(std::size_t n) {
     const auto call = [&] {
         for (part& next : parts) statement(next.z, next.x, next.y, next.queue);
     };
-    const figures result = measure(call, [&] {
+    figures result = measure(call, [&] {
         for (const part& next : parts) {
             check_vector<float>(
                 next.z, each, [&](std::size_t i) { return axpy::formula{}(host_x[i], host_y[i]); });
