@@ -129,13 +129,22 @@ struct odeint_algebra {
 #undef SINTER_FOR_EACH
 #undef SINTER_COMPONENTS
 
-    /// The greatest magnitude in any component, in one host read. NaN if there is one.
+    /// The greatest magnitude in any component, in one host read. NaN if there is one. The
+    /// components must share a context.
     template <detail::odeint_state State>
     static auto norm_inf(const State& state) {
+        const auto components = detail::components_of(state);
         scalar<detail::odeint_element<State>> greatest;
         fuse([&] {
-            for (const auto& component : detail::components_of(state))
-                if (!component.empty()) greatest = max(greatest, max(abs(component)));
+            // A run of like components shares one reduction, whose result joins the next run.
+            for (auto next = components.begin(); next != components.end();) {
+                const auto& first = *next++;
+                if (first.empty()) continue;
+                auto magnitudes = eval(max(greatest, abs(first)));
+                for (; next != components.end() && detail::has_layout_of(*next, first); ++next)
+                    magnitudes = max(magnitudes, abs(*next));
+                greatest = max(magnitudes);
+            }
         });
         return greatest.get();
     }
