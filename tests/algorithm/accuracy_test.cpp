@@ -34,7 +34,7 @@ void expect_norms_at_every_scale() {
     EXPECT_TRUE(std::isnan(norm_of<T>({limits::max(), limits::quiet_NaN(), 0})));
 }
 
-TEST_P(Accuracy, NormOverflowsAndUnderflowsOnlyWithItsResult) {
+TEST_P(Accuracy, NormOverflowsAndUnderflowsOnlyWithItsResultSlow) {
     expect_norms_at_every_scale<float>();
     expect_norms_at_every_scale<double>();
 }
