@@ -30,9 +30,9 @@ TEST_F(Explain, AKeptSubexpressionIsComputedOnce) {
 }
 
 TEST_F(Explain, ARepeatedSubexpressionIsComputedOnce) {
-    const std::string text = sn::explain(sin(x + y) * sin(x + y) + x);
+    const std::string text = sn::explain(erf(x + y) * erf(x + y) + x);
     EXPECT_EQ(occurrences(kernel_of(text), "sinter_read"), 2U) << text;
-    EXPECT_EQ(occurrences(kernel_of(text), "sin("), 1U) << text;
+    EXPECT_EQ(occurrences(kernel_of(text), "erf"), 1U) << text;
 }
 
 TEST_F(Explain, NoValueOrSizeEntersTheSource) {

@@ -105,6 +105,7 @@ public:
 private:
     column compute(const formula::content& value) {
         std::vector<const column*> inputs;
+        inputs.reserve(value.operands.size());
         for (const formula& operand : value.operands) inputs.push_back(&(*this)(operand));
         numbers operands(inputs.size());
         std::vector<bool> faults(inputs.size());

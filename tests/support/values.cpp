@@ -73,6 +73,7 @@ numbers edge_values(element_type type) {
 number random_value(element_type type, random_engine& random) {
     static const auto edges = [] {
         std::vector<numbers> lists;
+        lists.reserve(all_types.size());
         for (const element_type each : all_types) lists.push_back(edge_values(each));
         return lists;
     }();
