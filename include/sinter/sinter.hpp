@@ -4,11 +4,14 @@
 
 #include <sinter/algorithm/random.hpp>
 #include <sinter/algorithm/reduce.hpp>
+#include <sinter/algorithm/reduce_axes.hpp>
 #include <sinter/base/error.hpp>
 #include <sinter/device/selector.hpp>
 #include <sinter/exec/context.hpp>
 #include <sinter/exec/fuse.hpp>
 #include <sinter/expr/array.hpp>
 #include <sinter/expr/functions.hpp>
+#include <sinter/expr/joining.hpp>
 #include <sinter/expr/print.hpp>
 #include <sinter/expr/sequences.hpp>
+#include <sinter/expr/stencil.hpp>

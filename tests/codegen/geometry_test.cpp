@@ -27,7 +27,7 @@ TEST(Geometry, ChunksOfWholeVectorsCoverEveryPositionWithNoIdleGroup) {
             for (int power = 1; power != 41; ++power) {
                 for (const std::int64_t beside : {-1, 0, 1}) {
                     const std::int64_t count = (std::int64_t{1} << power) + beside;
-                    geometry sizes = geometry_for(kernel, target, 5, count);
+                    geometry sizes = geometry_for(kernel, target, {5, count});
                     const std::int64_t chunk = sizes[launch_value::chunk];
                     ASSERT_EQ(chunk % kernel.lanes, 0) << count;
                     ASSERT_GE(sizes.groups * chunk, count);
@@ -42,14 +42,14 @@ TEST(Geometry, ChunksOfWholeVectorsCoverEveryPositionWithNoIdleGroup) {
 
 TEST(Geometry, ACpuSharesOutOnlyWorkThatIsWorthIt) {
     const policy target{kernel_shape::cpu, 1, 16};
-    EXPECT_EQ(geometry_for(kernel_with(16, 10), target, 0, 1000).groups, 1);
-    EXPECT_GE(geometry_for(kernel_with(16, 10), target, 0, 1 << 20).groups, 16);
+    EXPECT_EQ(geometry_for(kernel_with(16, 10), target, {0, 1000}).groups, 1);
+    EXPECT_GE(geometry_for(kernel_with(16, 10), target, {0, 1 << 20}).groups, 16);
 }
 
 TEST(Geometry, OnlyLargeOutputsBypassTheCache) {
     const policy target{.streaming_bytes = 8000};
-    EXPECT_EQ(geometry_for(kernel_with(16, 10), target, 0, 999)[launch_value::stream], 0);
-    EXPECT_EQ(geometry_for(kernel_with(16, 10), target, 0, 1000)[launch_value::stream], 1);
+    EXPECT_EQ(geometry_for(kernel_with(16, 10), target, {0, 999})[launch_value::stream], 0);
+    EXPECT_EQ(geometry_for(kernel_with(16, 10), target, {0, 1000})[launch_value::stream], 1);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 
+#include <sinter/expr/array.hpp>
 #include <sinter/expr/sequences.hpp>
 
 namespace sinter {
@@ -27,7 +28,25 @@ std::uint64_t random_span(number low, number high, element_type type);
 /// p * 2^63. Throws `range_error` unless p is from 0 to 1.
 std::uint64_t random_threshold(double p);
 
+/// Walker's alias method: outcome k stands if 32 random bits are below its threshold, and otherwise
+/// gives way to its alias. An entry is `alias << 32 | threshold`.
+std::vector<std::uint64_t> alias_table(std::vector<double> weights);
+
 }  // namespace detail
+
+/// Weights, prepared for `rng::discrete` on a context. They must be finite, not negative and not
+/// all 0.
+struct discrete_table {
+    template <host_range Weights>
+    explicit discrete_table(const Weights& weights) : discrete_table(default_context(), weights) {}
+
+    template <host_range Weights>
+    discrete_table(const context& devices, const Weights& weights)
+        : entries(devices,
+                  detail::alias_table({std::ranges::begin(weights), std::ranges::end(weights)})) {}
+
+    vector<std::uint64_t> entries;
+};
 
 /// Makes lazy random expressions. Each call takes the next stream, and a value depends only on the
 /// seed, the stream and its row-major position: not on the devices, nor on `fuse`.
@@ -86,6 +105,23 @@ public:
             return detail::sized_if_given(unit<typename Probability::value_type>(stream_++) < p,
                                           shape...);
         }
+    }
+
+    /// An index into `weights`, as `int64_t`, with a probability in proportion to its weight. Keep
+    /// the table to draw from it again without sending it again.
+    template <std::integral... Sizes>
+    auto discrete(const discrete_table& table, Sizes... shape) {
+        const std::uint64_t stream = stream_++;
+        const auto outcome = below<false>(table.entries.size(), stream);
+        const auto entry = table.entries[outcome];
+        const auto stands = draw<std::uint32_t>(twin_of(stream)) < cast<std::uint32_t>(entry);
+        return detail::sized_if_given(cast<std::int64_t>(where(stands, outcome, entry >> 32)),
+                                      shape...);
+    }
+
+    template <host_range Weights = std::initializer_list<double>, std::integral... Sizes>
+    auto discrete(const Weights& weights, Sizes... shape) {
+        return discrete(discrete_table(weights), shape...);
     }
 
 private:

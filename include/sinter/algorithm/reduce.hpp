@@ -9,10 +9,6 @@
 
 namespace sinter {
 
-/// An array, a view, or an expression that has a size.
-template <class T>
-concept shaped_operand = device_operand<T> && (std::remove_cvref_t<T>::rank != 0);
-
 namespace detail {
 
 template <reduction_kind Kind, class T>
@@ -34,6 +30,34 @@ reduced_scalar<Kind, value_type_of<Value>> reduce_with(const char* name, const V
 template <class T>
 using parameter_terminal =
     terminal<simple_leaf<term_kind::parameter, element_type_of<T>, 0, std::uint16_t>>;
+
+/// A user's operator, as an expression of two parameters.
+template <class T, class Operation>
+auto traced(const Operation& operation) {
+    const parameter_terminal<T> a{{{{0}}}};
+    const parameter_terminal<T> b{{{{1}}}};
+    const auto combined = cast<T>(operation(a, b));
+    static_assert(decltype(combined)::rank == 0,
+                  "the operator of reduce may use its arguments and scalars, but no array");
+    return combined;
+}
+
+template <class Value, class Initial>
+using custom_type =
+    value_type_of<decltype(where(true, std::declval<Initial>(), std::declval<Value>()))>;
+
+/// Narrower integers sum exactly; 64-bit ones could overflow.
+template <class Value>
+auto summand_of_mean(const Value& value) {
+    return cast<
+        std::conditional_t<sizeof(value_type_of<Value>) == 8, double, value_type_of<Value>>>(value);
+}
+
+template <class A, class B>
+auto wide_product(const A& a, const B& b) {
+    using total = cpp_type<reduced_type(reduction_kind::sum, type_of<decltype(a * b)>)>;
+    return cast<total>(a) * cast<total>(b);
+}
 
 }  // namespace detail
 
@@ -76,12 +100,7 @@ scalar<std::int64_t> argmax(const Value& value) {
 template <shaped_operand Value>
 scalar<detail::real_type_of<Value>> mean(const Value& value) {
     using real = detail::real_type_of<Value>;
-    const auto count = static_cast<real>(value.size());
-    // Narrower integers sum exactly; 64-bit ones could overflow.
-    if constexpr (sizeof(typename Value::value_type) == 8)
-        return sum(cast<real>(value)) / count;
-    else
-        return cast<real>(sum(value)) / count;
+    return cast<real>(sum(detail::summand_of_mean(value))) / static_cast<real>(value.size());
 }
 
 /// Divides by n. It takes one pass, and stays accurate when the mean is large.
@@ -105,8 +124,8 @@ template <device_operand A, device_operand B>
 auto dot(const A& a, const B& b) {
     static_assert(A::rank == B::rank || A::rank == 0 || B::rank == 0,
                   "dot sums the products of two arrays of one shape; it is no matrix product");
-    using total = typename decltype(sum(a * b))::value_type;
-    return sum(cast<total>(a) * cast<total>(b));
+    if constexpr (A::rank == B::rank) detail::require_equal("dot", a.extents(), b.extents());
+    return sum(detail::wide_product(a, b));
 }
 
 /// How many elements are not zero.
@@ -148,10 +167,8 @@ scalar<bool> allclose(const A& a, const B& b, double relative = 1e-5, double abs
 /// or a generic lambda. `initial` counts once. It computes in the common type of the two.
 template <shaped_operand Value, single_value Initial, class Operation>
 auto reduce(const Value& value, const Initial& initial, const Operation& operation) {
-    using type = typename decltype(where(true, initial, value))::value_type;
-    const detail::parameter_terminal<type> a{{{{0}}}};
-    const detail::parameter_terminal<type> b{{{{1}}}};
-    const auto combine = cast<type>(operation(a, b));
+    using type = detail::custom_type<Value, Initial>;
+    const auto combine = detail::traced<type>(operation);
     const auto input = cast<type>(value);
     scalar<type> first;
     first = initial;

@@ -73,6 +73,9 @@ extents empty_extents(std::size_t rank);
 /// NumPy's broadcasting. Throws `shape_error`, naming both shapes.
 extents broadcast(const extents& a, const extents& b);
 
+/// Throws `shape_error`, naming the operation and both shapes, unless they are equal.
+void require_equal(const char* operation, const extents& a, const extents& b);
+
 bool broadcasts_to(const extents& from, const extents& to);
 
 /// "(3, 4)"

@@ -54,6 +54,12 @@ extents broadcast(const extents& a, const extents& b) {
     return result;
 }
 
+void require_equal(const char* operation, const extents& a, const extents& b) {
+    if (a != b)
+        throw shape_error(fmt::format("{} needs arrays of one shape, not {} and {}", operation,
+                                      to_string(a), to_string(b)));
+}
+
 bool broadcasts_to(const extents& from, const extents& to) {
     if (from.rank() > to.rank()) return false;
     for (std::size_t distance = from.rank(); distance != 0; --distance) {

@@ -11,13 +11,12 @@ class accumulator {
 public:
     accumulator(emitter& out, node_id fold, std::size_t lanes);
 
-    /// Takes in the fold's value at the current position. Unless the scalar `is_whole` holds, only
-    /// the lanes of the mask `live` count.
-    void add_element(const lane_value& position, const std::string& is_whole = "1",
-                     const std::string& live = {});
-
-    /// Takes in another total.
-    void add_total(const lane_values& other);
+    /// Takes in an element, or another total. Unless the scalar `is_whole` holds, only the lanes of
+    /// the mask `live` count.
+    void add_element(const lane_value& value, const lane_value& position,
+                     const std::string& is_whole, const std::string& live);
+    void add_total(const lane_values& other, const std::string& is_whole = "1",
+                   const std::string& live = {});
 
     /// Call after the last element.
     void close();
@@ -41,14 +40,17 @@ private:
     lane_values start(bool as_total);
     lane_values variables(const lane_values& values, std::size_t lanes);
     void assign(const lane_values& variables, const lane_values& values);
+    void assign_live(const lane_values& variables, lane_values values, const std::string& is_whole,
+                     const std::string& live);
     void flush_block();
 
     emitter* out_;
-    node_id value_;
+
     const reducer* logic_;
     lane_values block_;
     lane_values total_;
     std::string steps_;
+    bool has_elements_ = false;
 };
 
 /// A scalar's bits as a `ulong`, and back.

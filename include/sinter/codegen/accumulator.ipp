@@ -13,7 +13,7 @@ lane_value from_word(const std::string& word, lane_type type) {
 }
 
 accumulator::accumulator(emitter& out, node_id fold, std::size_t lanes)
-    : out_(&out), value_(out.work.nodes[fold].operands[0]), logic_(&out.work.reducers.at(fold)) {
+    : out_(&out), logic_(&out.work.reducers.at(fold)) {
     total_ = variables(start(true), lanes);
     if (!logic_->is_blocked()) return;
     block_ = variables(start(false), lanes);
@@ -54,33 +54,37 @@ void accumulator::assign(const lane_values& variables, const lane_values& values
             fmt::format("{} = {};", variables[k].text, values[k].at(variables[k].type.lanes)));
 }
 
-void accumulator::add_element(const lane_value& position, const std::string& is_whole,
-                              const std::string& live) {
-    const lane_values& state = logic_->is_blocked() ? block_ : total_;
-    lane_values next = call(logic_->accumulate, state, {out_->value(value_), position});
-    if (live.empty()) {
-        assign(state, next);
-    } else {
-        out_->body.add(fmt::format("if ({}) {{", is_whole));
-        assign(state, next);
-        out_->body.add("} else {");
-        for (std::size_t k = 0; k != next.size(); ++k)
-            next[k] = {fill(fill("select({old}, {new}, convert_{M}({live}))", state[k].type),
-                            {{"old", state[k].text},
-                             {"new", next[k].at(state[k].type.lanes)},
-                             {"live", live}}),
-                       state[k].type};
-        assign(state, next);
-        out_->body.add("}");
+void accumulator::assign_live(const lane_values& variables, lane_values values,
+                              const std::string& is_whole, const std::string& live) {
+    if (is_whole == "1") return assign(variables, values);
+    out_->body.add(fmt::format("if ({}) {{", is_whole));
+    assign(variables, values);
+    out_->body.add("} else {");
+    for (std::size_t k = 0; k != values.size(); ++k) {
+        const lane_type type = variables[k].type;
+        values[k] = {
+            fill(fill("select({old}, {new}, convert_{M}({live}))", type),
+                 {{"old", variables[k].text}, {"new", values[k].at(type.lanes)}, {"live", live}}),
+            type};
     }
+    assign(variables, values);
+    out_->body.add("}");
+}
+
+void accumulator::add_element(const lane_value& value, const lane_value& position,
+                              const std::string& is_whole, const std::string& live) {
+    const lane_values& state = logic_->is_blocked() ? block_ : total_;
+    assign_live(state, call(logic_->accumulate, state, {value, position}), is_whole, live);
+    has_elements_ = true;
     if (!logic_->is_blocked()) return;
     out_->body.add(fmt::format("if (++{} == {}) {{", steps_, reducer::block_length));
     flush_block();
     out_->body.add("}");
 }
 
-void accumulator::add_total(const lane_values& other) {
-    assign(total_, call(logic_->combine, total_, other));
+void accumulator::add_total(const lane_values& other, const std::string& is_whole,
+                            const std::string& live) {
+    assign_live(total_, call(logic_->combine, total_, other), is_whole, live);
 }
 
 void accumulator::flush_block() {
@@ -90,7 +94,7 @@ void accumulator::flush_block() {
 }
 
 void accumulator::close() {
-    if (logic_->is_blocked()) flush_block();
+    if (logic_->is_blocked() && has_elements_) flush_block();
 }
 
 void accumulator::reset() { assign(total_, start(true)); }

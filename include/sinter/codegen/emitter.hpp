@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <sinter/codegen/layout.hpp>
 #include <sinter/codegen/policy.hpp>
 #include <sinter/codegen/signature.hpp>
 #include <sinter/codegen/text.hpp>
@@ -33,12 +34,16 @@ lane_value convert(const lane_value& value, element_type type);
 /// nodes; each is emitted once, in the scope that is open when it is first needed.
 class emitter {
 public:
-    emitter(const program& work, const statement& kernel, const policy& target);
+    emitter(const program& whole, const statement& one, const policy& device);
 
     lane_value value(node_id id);
 
     /// Gives a node a value until the scope closes.
     void bind(node_id id, const lane_value& bound);
+
+    bool is_bound(node_id id) const { return values_.contains(id); }
+    const lane_value& bound_value(node_id id) const { return values_.at(id); }
+    const std::vector<node_id>& users_of(node_id id) { return users_[id]; }
 
     void open_scope();
     void close_scope();
@@ -54,14 +59,16 @@ public:
     const policy& target;
     const std::vector<node_id> ids;  ///< The kernel's nodes.
     const element_type index_type;
-    /// Whether it meets only whole arrays in order, and single elements. It then runs over the
-    /// buffers' padding too, with `i` counted from the start of the part.
-    const bool is_plain;
+    const layout cover;
     const std::size_t lanes;
 
     code_block body;
     signature arguments;
-    lane_value position;  ///< Set by the sweep.
+    bool is_strided = false;  ///< Whether the lanes of some access lie apart.
+
+    // Set by the sweep.
+    lane_value position;
+    std::string live_lanes;  ///< The mask of the lanes that are not padding.
 
 private:
     lane_value emit(node_id id);

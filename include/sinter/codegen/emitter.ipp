@@ -4,17 +4,13 @@
 #include <algorithm>
 
 #include <sinter/codegen/cpu_math.hpp>
+#include <sinter/codegen/fold.hpp>
+#include <sinter/codegen/indexing.hpp>
 #include <sinter/codegen/memory.hpp>
 #include <sinter/codegen/random.hpp>
 
 namespace sinter::detail {
 namespace {
-
-bool meets_whole_arrays(const program& work, std::span<const node_id> ids) {
-    return std::ranges::none_of(ids, [&](node_id id) {
-        return work.nodes[id].code == op::access && work.nodes[id].operands[1] != no_node;
-    });
-}
 
 /// A GPU moves its narrowest array 16 bytes at a time, unless that makes the widest too long.
 std::size_t lanes_for(const program& work, std::span<const node_id> ids, const policy& target) {
@@ -72,7 +68,7 @@ emitter::emitter(const program& whole, const statement& one, const policy& devic
       target(device),
       ids(whole.nodes_of(one)),
       index_type(whole.nodes[one.space].type),
-      is_plain(meets_whole_arrays(whole, ids)),
+      cover(layout_of(whole, one, ids)),
       lanes(lanes_for(whole, ids, device)) {
     for (const node_id id : ids)
         for_each_child(work.nodes[id], [&](node_id child) { users_[child].push_back(id); });
@@ -113,8 +109,11 @@ lane_value emitter::emit(node_id id) {
         case op::position: return position;
         case op::random: return emit_random_bits(*this, next);
         case op::cast: return declare(convert(value(next.operands[0]), next.type));
+        case op::after: return value(next.operands[0]);
         case op::load: return emit_load(*this, next.operands[0]);
-        default: return elementwise(id);
+        case op::fold: return emit_fold(*this, id);
+        case op::total: value(next.operands[0]); return values_.at(id);
+        default: return is_elementwise(next.code) ? elementwise(id) : emit_index(*this, next);
     }
 }
 

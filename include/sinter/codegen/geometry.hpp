@@ -7,6 +7,13 @@
 
 namespace sinter::detail {
 
+struct launch_range {
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+    std::int64_t columns = 1;     ///< The space's last extent.
+    std::int64_t loop_steps = 1;  ///< Of the kernel's longest fold.
+};
+
 /// How one launch covers its positions.
 struct geometry {
     std::int64_t groups = 0;
@@ -16,7 +23,6 @@ struct geometry {
 };
 
 /// Depends on nothing but its arguments, so a program's results repeat.
-geometry geometry_for(const kernel_source& kernel, const policy& target, std::int64_t first,
-                      std::int64_t count);
+geometry geometry_for(const kernel_source& kernel, const policy& target, const launch_range& range);
 
 }  // namespace sinter::detail

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <string>
 
+#include <sinter/codegen/layout.hpp>
 #include <sinter/codegen/policy.hpp>
 #include <sinter/codegen/signature.hpp>
 
@@ -14,6 +14,10 @@ inline constexpr const char* generated_kernel_name = "fused";
 struct kernel_source {
     std::string text;
     signature arguments;
+    layout cover = layout::plain;
+    bool has_teams = false;
+    bool is_strided = false;
+    std::vector<node_id> loop_counts;  ///< The origins of the lengths of its folds.
     std::int64_t lanes = 1;
     std::int64_t work = 1;                ///< Nodes for each position.
     std::int64_t bytes_per_position = 0;  ///< Over all its buffers.

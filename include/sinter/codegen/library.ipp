@@ -26,6 +26,20 @@ bool can_stream(const policy& target, lane_type /*unused*/) { return target.stre
 
 bool has_ptx(const policy& target, lane_type /*unused*/) { return target.ptx; }
 
+bool is_wide(const policy& /*unused*/, lane_type type) { return size_of(type.element) == 8; }
+bool is_word(const policy& /*unused*/, lane_type type) {
+    return size_of(type.element) == 4 && !is_floating(type.element);
+}
+bool is_wide_integer(const policy& target, lane_type type) {
+    return is_wide(target, type) && !is_floating(type.element);
+}
+bool is_float_with_ptx(const policy& target, lane_type type) {
+    return target.ptx && type.element == element_type::float32;
+}
+bool is_double_with_ptx(const policy& target, lane_type type) {
+    return target.ptx && type.element == element_type::float64;
+}
+
 // NVIDIA's compiler splits a vector of bytes into several accesses, but not a vector of words.
 bool narrow_on_gpu(const policy& target, lane_type type) {
     return target.is_gpu() && size_of(type.element) < 4 &&
@@ -60,11 +74,80 @@ constexpr auto library_functions = std::to_array<library_function>({
     if (exponent == 2) return x * x;
     if (exponent == -1) return 1 / x;
     if (!(exponent >= 0 && exponent <= 16 && exponent == ({S})(int)exponent))
-        return pow(x, ({T})(exponent));
+        return sinter_pow_{T}(x, ({T})(exponent));
     {T} result = 1;
     for (int bits = (int)exponent; bits != 0; bits >>= 1, x *= x)
         if (bits & 1) result *= x;
     return result;
+})"},
+
+    // The lanes of a vector, from or to any places.
+    {"gather32", nullptr, R"(
+{T} sinter_gather32_{T}(global const {S}* p, int{W} at) { return ({T})({each p[at.s#]}); })"},
+    {"gather64", nullptr, R"(
+{T} sinter_gather64_{T}(global const {S}* p, long{W} at) { return ({T})({each p[at.s#]}); })"},
+    {"spread32", nullptr, R"(
+void sinter_spread32_{T}(global {S}* p, int{W} at, {T} v) { {each p[at.s#] = v.s#}; })"},
+    {"spread64", nullptr, R"(
+void sinter_spread64_{T}(global {S}* p, long{W} at, {T} v) { {each p[at.s#] = v.s#}; })"},
+
+    // Edge rules, for coordinates within one period of the axis, and for any.
+    {"wrap", nullptr, R"(
+{T} sinter_wrap_{T}({T} i, {S} n) { return i < 0 ? i + n : i >= n ? i - n : i; })"},
+    {"far_wrap", nullptr, R"(
+{T} sinter_far_wrap_{T}({T} i, {S} n) { return sinter_wrap_{T}(i % n, n); })"},
+    {"reflect", nullptr, R"(
+{T} sinter_reflect_{T}({T} i, {S} n) { return i < 0 ? -i : i >= n ? n - 1 - (i - (n - 1)) : i; })"},
+    {"far_reflect", nullptr, R"(
+{T} sinter_far_reflect_{T}({T} i, {S} n) {
+    return sinter_reflect_{T}(sinter_far_wrap_{T}(i, max(2 * (n - 1), ({S})1)), n);
+})"},
+
+    // Atomic updates. A narrow element is updated within the word that holds it.
+    {"swap", is_wide, R"(
+ulong sinter_swap_{T}(global {T}* p, ulong old, ulong next) {
+    #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+    return atom_cmpxchg((global ulong*)p, old, next);
+})"},
+    {"swap", nullptr, R"(
+{U} sinter_swap_{T}(global {T}* p, {U} old, {U} next) {
+    const int skipped = (size_t)p % 4, shift = 8 * skipped;
+    global uint* const word = (global uint*)((global uchar*)p - skipped);
+    for (uint seen = (uint)old << shift;;) {
+        const uint found = atomic_cmpxchg(word, seen, seen ^ (uint)(old ^ next) << shift);
+        if (found == seen || ({U})(found >> shift) != old) return ({U})(found >> shift);
+        seen = found;
+    }
+})"},
+    {"looped_add", nullptr, R"(
+void sinter_looped_add_{T}(global {T}* p, {T} v) {
+    for ({U} old = 0, found; (found = sinter_swap_{T}(p, old, as_{U}(({T})(as_{T}(old) + v)))) != old;)
+        old = found;
+})"},
+    {"add", is_word, R"(
+void sinter_add_{T}(global {T}* p, {T} v) { atomic_add(p, v); })"},
+    {"add", is_wide_integer, R"(
+void sinter_add_{T}(global {T}* p, {T} v) {
+    #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+    atom_add(p, v);
+})"},
+    // The instruction flushes subnormal floats, which only such small values can make.
+    {"add", is_float_with_ptx, R"cl(
+void sinter_add_float(global float* p, float v) {
+    if (v != 0 && fabs(v) < 0x1p-100f) sinter_looped_add_float(p, v);
+    else if (v != 0) asm volatile("red.global.add.f32 [%0], %1;" :: "l"(p), "f"(v) : "memory");
+})cl"},
+    {"add", is_double_with_ptx, R"cl(
+void sinter_add_double(global double* p, double v) {
+    asm volatile("red.global.add.f64 [%0], %1;" :: "l"(p), "d"(v) : "memory");
+})cl"},
+    {"add", nullptr, R"(
+void sinter_add_{T}(global {T}* p, {T} v) { sinter_looped_add_{T}(p, v); })"},
+    {"raise", is_word, R"(
+void sinter_raise_{T}(global {T}* p, {T} v) { atomic_max(p, v); })"},
+    {"raise", nullptr, R"(
+void sinter_raise_{T}(global {T}* p, {T} v) {
+    for ({U} old = 0, found; as_{T}(old) < v && (found = sinter_swap_{T}(p, old, v)) != old;) old = found;
 })"},
 
     // The state lies in 64-bit lanes, where a processor's widening multiplication leaves it.

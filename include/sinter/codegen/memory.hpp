@@ -8,10 +8,12 @@ namespace sinter::detail {
 
 lane_value emit_load(emitter& out, node_id access);
 
-/// Call only when every value of the kernel has been computed.
+/// Call only when every value and index of the kernel has been computed.
 void emit_store(emitter& out, const output& written);
 
-/// `live_lanes` is the mask of the lanes that are not padding.
-void emit_check(emitter& out, const check& tested, const std::string& live_lanes);
+/// The places of an access's elements in its buffer.
+lane_value place_of(emitter& out, node_id access, std::size_t buffer);
+
+void emit_check(emitter& out, const check& tested);
 
 }  // namespace sinter::detail

@@ -2,44 +2,113 @@
 
 #include <fmt/format.h>
 
-namespace sinter::detail {
+#include <sinter/codegen/indexing.hpp>
 
-void emit_store(emitter& out, const output& written) {
-    const std::size_t buffer = out.arguments.write(out.work, written);
-    const lane_value value = out.value(written.value);
-    const lane_type type = lane_type{value.type.element, out.lanes}.stored();
-    // A line that has just been read is in the cache already, so streaming it would only cost.
-    const bool streams = out.target.streaming_bytes != 0 && !out.arguments.buffers[buffer].reads;
-    out.body.add(streams ? "sinter_stream_{T}({array} + i, {value}, {stream});"
-                         : "sinter_write_{T}({array} + i, {value});",
-                 {{"T", type.name()},
-                  {"array", out.arguments.buffer_name(buffer)},
-                  {"value", convert(value, type.element).at(out.lanes)},
-                  {"stream", streams ? out.launch(launch_value::stream) : ""}});
+namespace sinter::detail {
+namespace {
+
+bool is_padded(const emitter& out, node_id access) {
+    return out.cover == layout::plain && out.work.nodes[access].code == op::dense_access;
 }
 
-void emit_check(emitter& out, const check& tested, const std::string& live_lanes) {
-    out.body.add("if (any({fault} & {live})) atomic_or({words} + {base} + {word}, {kind});",
-                 {{"fault", out.value(tested.predicate).at(out.lanes)},
-                  {"live", live_lanes},
-                  {"words", out.arguments.fault_words()},
-                  {"base", out.launch(launch_value::fault_base)},
-                  {"word", fmt::to_string(tested.word)},
-                  {"kind", fmt::to_string(static_cast<int>(tested.kind))}});
+/// The library names a function that takes indices after their width.
+std::string by_lane(const emitter& out, std::string_view function, lane_type type) {
+    return fmt::format("sinter_{}{}_{}", function, 8 * size_of(out.index_type), type.name());
+}
+
+std::string vector_store(emitter& out, std::size_t buffer, const std::string& first,
+                         const lane_value& value, std::string_view function) {
+    // A line that has just been read is in the cache already, so streaming it would only cost.
+    const bool streams = out.target.streaming_bytes != 0 && !out.arguments.buffers[buffer].reads;
+    return fmt::format("sinter_{}_{}({} + {}, {}{});", streams ? "stream" : function,
+                       value.type.name(), out.arguments.buffer_name(buffer), first, value.text,
+                       streams ? ", " + out.launch(launch_value::stream) : "");
+}
+
+void emit_scatter(emitter& out, const output& written, std::size_t buffer,
+                  const lane_value& value) {
+    const std::size_t lanes = value.type.lanes;
+    const lane_value at =
+        out.declare({place_of(out, written.access, buffer).at(lanes), {out.index_type, lanes}});
+    const lane_value guard =
+        out.declare({out.value(written.guard).at(lanes) + " & " + out.live_lanes,
+                     {element_type::boolean, lanes}});
+    const lane_value stored = out.declare(value);
+    std::string_view action = "{array}[{at}] = {value};";
+    if (written.mode == store_mode::scatter_add)
+        action = "sinter_add_{S}({array} + {at}, {value});";
+    if (written.mode == store_mode::scatter_max)
+        action = "sinter_raise_{S}({array} + {at}, {value});";
+    for (std::size_t lane = 0; lane != lanes; ++lane) {
+        const std::string suffix = lanes == 1 ? "" : lane_suffix(lane);
+        out.body.add("if (" + guard.text + suffix + ") " + fill(action, value.type),
+                     {{"array", out.arguments.buffer_name(buffer)},
+                      {"at", at.text + suffix},
+                      {"value", stored.text + suffix}});
+    }
+}
+
+}  // namespace
+
+lane_value place_of(emitter& out, node_id access, std::size_t buffer) {
+    const node place = out.work.nodes[access];
+    const lane_value offset{out.arguments.offset_of(buffer, out.index_type), {out.index_type}};
+    if (place.code == op::dense_access) return add_indices(out, offset, out.position);
+    if (place.operands[1] == no_node) return offset;
+    return add_indices(out, offset, out.value(place.operands[1]));
 }
 
 lane_value emit_load(emitter& out, node_id access) {
-    const node place = out.work.nodes[access];
+    const element_type element = out.work.nodes[access].type;
     const std::size_t buffer = out.arguments.read(out.work, access);
     const std::string array = out.arguments.buffer_name(buffer);
-    const lane_type type = lane_type{place.type, out.lanes}.stored();
-    const lane_value loaded =
-        place.code == op::dense_access
-            ? lane_value{fmt::format("sinter_read_{}({} + i)", type.name(), array), type}
-            : lane_value{
-                  fmt::format("{}[{}]", array, out.arguments.offset_of(buffer, out.index_type)),
-                  type.scalar()};
-    return out.declare(convert(loaded, place.type));
+    lane_value loaded{{}, lane_type{element, out.lanes}.stored()};
+    if (is_padded(out, access)) {
+        loaded.text = fmt::format("sinter_read_{}({} + i)", loaded.type.name(), array);
+    } else if (const lane_value at = place_of(out, access, buffer); at.type.lanes == 1) {
+        loaded = {fmt::format("{}[{}]", array, at.text), loaded.type.scalar()};
+    } else {
+        loaded.text =
+            fmt::format("{}({}, {})", by_lane(out, "gather", loaded.type), array, at.text);
+        if (at.run)
+            loaded.text = fmt::format("{} ? sinter_load_{}({} + {}) : {}", at.run->condition,
+                                      loaded.type.name(), array, at.run->first, loaded.text);
+        out.is_strided = out.is_strided || !at.run;
+    }
+    return element == loaded.type.element ? out.declare(loaded)
+                                          : out.declare(convert(out.declare(loaded), element));
+}
+
+void emit_store(emitter& out, const output& written) {
+    const std::size_t buffer = out.arguments.write(out.work, written);
+    const std::string array = out.arguments.buffer_name(buffer);
+    const lane_value given = out.value(written.value);
+    const lane_type type = lane_type{given.type.element, out.position.type.lanes}.stored();
+    const lane_value value{convert(given, type.element).at(type.lanes), type};
+    if (written.mode != store_mode::assign) return emit_scatter(out, written, buffer, value);
+    if (is_padded(out, written.access))
+        return out.body.add(vector_store(out, buffer, "i", value, "write"));
+
+    const lane_value at = place_of(out, written.access, buffer);
+    if (type.lanes == 1)
+        return out.body.add(fmt::format("{}[{}] = {};", array, at.text, value.text));
+    if (at.run)
+        out.body.add(fmt::format("if ({}) {}", at.run->condition,
+                                 vector_store(out, buffer, at.run->first, value, "store")));
+    // Lanes outside the range repeat one inside it, so writing them changes nothing.
+    out.body.add(fmt::format("{}{}({}, {}, {});", at.run ? "else " : "",
+                             by_lane(out, "spread", type), array, at.at(type.lanes), value.text));
+    out.is_strided = out.is_strided || !at.run;
+}
+
+void emit_check(emitter& out, const check& tested) {
+    out.body.add("if (any({fault} & {live})) atomic_or({words} + {base} + {word}, {kind});",
+                 {{"fault", out.value(tested.predicate).at(out.position.type.lanes)},
+                  {"live", out.live_lanes},
+                  {"words", out.arguments.fault_words()},
+                  {"base", out.launch(launch_value::fault_base)},
+                  {"word", fmt::to_string(tested.word - out.kernel.first_fault_word())},
+                  {"kind", fmt::to_string(static_cast<int>(tested.kind))}});
 }
 
 }  // namespace sinter::detail

@@ -25,6 +25,14 @@ struct policy {
     std::int64_t least_reduction_steps = 4;
     std::int64_t most_reduction_steps = 32;
     std::int64_t most_reduction_groups = 4096;
+    /// A GPU's work-items along a row of a tile, and where a tile is also met down its columns.
+    std::int64_t tile_team = 32;
+    std::int64_t strided_team = 8;
+    std::int64_t tile_steps = 2;  ///< Vectors for each work-item.
+    /// Work-items that fold a long row together, and the vectors that each should have.
+    std::int64_t least_team = 32;
+    std::int64_t least_team_steps = 4;
+    std::int64_t cpu_strided_columns = 32;
 
     bool is_gpu() const { return shape == kernel_shape::gpu; }
 };

@@ -12,9 +12,9 @@ namespace sinter::detail {
 class whole_reductions {
 public:
     /// Declares the accumulators, before the sweep.
-    explicit whole_reductions(emitter& out);
+    whole_reductions(emitter& out, std::size_t lanes);
 
-    void add_element(const std::string& is_whole, const std::string& live);
+    void add_element(const std::string& is_whole);
 
     /// After the sweep.
     void finish();

@@ -4,17 +4,19 @@
 
 namespace sinter::detail {
 
-whole_reductions::whole_reductions(emitter& out) : out_(out) {
+whole_reductions::whole_reductions(emitter& out, std::size_t lanes) : out_(out) {
     for (const output& written : out.kernel.outputs) {
         if (!out.work.is_whole_reduction(written)) continue;
         if (folds_.empty()) out.body.add("local int is_last_group;");
-        folds_.emplace_back(written, accumulator(out, written.value, out.lanes));
+        folds_.emplace_back(written, accumulator(out, written.value, lanes));
         out.arguments.scratch_words += folds_.back().second.total().size();
     }
 }
 
-void whole_reductions::add_element(const std::string& is_whole, const std::string& live) {
-    for (auto& [written, state] : folds_) state.add_element(out_.position, is_whole, live);
+void whole_reductions::add_element(const std::string& is_whole) {
+    for (auto& [written, state] : folds_)
+        state.add_element(out_.value(out_.work.nodes[written.value].operands[0]), out_.position,
+                          is_whole, out_.live_lanes);
 }
 
 void whole_reductions::merge_group() {

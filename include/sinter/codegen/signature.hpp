@@ -16,18 +16,24 @@ struct buffer_parameter {
     bool writes = false;
     bool overwrites = false;
     bool renamed = false;
+    bool is_reduced = false;  ///< It takes the result of a reduction.
+    bool is_scattered = false;
 };
 
 /// What the launcher works out for each launch.
 enum class launch_value : std::uint8_t {
-    first,           ///< The first position.
-    count,           ///< How many positions.
+    first,           ///< The first position, or row.
+    count,           ///< How many positions, or rows.
     chunk,           ///< Positions along a row for each work-group.
     stream,          ///< Whether outputs bypass the cache.
     fault_base,      ///< The tape's first fault word.
     totals_at,       ///< The scratch word where the groups' totals start.
     earlier_totals,  ///< How many totals lie there before the launch.
     hand_on_at,      ///< The scratch word for the launch's own total; 0 to write the results.
+    columns,         ///< The last extent.
+    tile_rows,       ///< Rows for each work-group.
+    across,          ///< Work-groups along a row.
+    team_log,        ///< The base 2 logarithm of the work-items on a row.
     size_of_enum
 };
 
@@ -52,6 +58,9 @@ public:
     std::string launch(launch_value which, element_type type);
     std::string offset_of(std::size_t buffer, element_type type);
     std::string fault_words();
+
+    /// Replaces each launch value that the text names in braces.
+    std::string fill_launch_values(std::string text, element_type type);
 
     /// The index of the buffer that a load or a store uses.
     std::size_t read(const program& work, node_id access);

@@ -7,6 +7,14 @@
 #include <sinter/codegen/text.hpp>
 
 namespace sinter::detail {
+namespace {
+
+constexpr auto launch_value_names = std::to_array<std::string_view>(
+    {"first", "count", "chunk", "stream", "fault_base", "totals_at", "earlier_totals", "hand_on_at",
+     "columns", "tile_rows", "across", "team_log"});
+static_assert(launch_value_names.size() == static_cast<std::size_t>(launch_value::size_of_enum));
+
+}  // namespace
 
 std::string signature::field_for(field::source from, std::size_t which, element_type type,
                                  std::string name) {
@@ -24,12 +32,17 @@ std::string signature::tape_value(const node& argument) {
 }
 
 std::string signature::launch(launch_value which, element_type type) {
-    static constexpr auto names =
-        std::to_array<std::string_view>({"first", "count", "chunk", "stream", "fault_base",
-                                         "totals_at", "earlier_totals", "hand_on_at"});
-    static_assert(names.size() == static_cast<std::size_t>(launch_value::size_of_enum));
     const auto index = static_cast<std::size_t>(which);
-    return field_for(field::source::launch, index, type, std::string(names.at(index)));
+    return field_for(field::source::launch, index, type, std::string(launch_value_names.at(index)));
+}
+
+std::string signature::fill_launch_values(std::string text, element_type type) {
+    for (std::size_t k = 0; k != launch_value_names.size(); ++k) {
+        const std::string_view name = launch_value_names.at(k);
+        if (text.find(fmt::format("{{{}}}", name)) != text.npos)
+            text = fill(text, {{name, launch(static_cast<launch_value>(k), type)}});
+    }
+    return text;
 }
 
 std::string signature::offset_of(std::size_t buffer, element_type type) {
@@ -63,6 +76,8 @@ std::size_t signature::write(const program& work, const output& written) {
     const std::size_t buffer = buffer_for(work, written.access, written.renamed);
     buffers[buffer].writes = true;
     buffers[buffer].overwrites = work.overwrites(written);
+    buffers[buffer].is_reduced = work.is_whole_reduction(written);
+    buffers[buffer].is_scattered = written.mode != store_mode::assign;
     return buffer;
 }
 

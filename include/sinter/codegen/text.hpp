@@ -28,7 +28,7 @@ using substitutions = std::initializer_list<std::pair<std::string_view, std::str
 std::string fill(std::string_view text, substitutions values);
 
 /// Fills in {T} the type, {S} its scalar, {U} its unsigned twin, {M} the type of its comparison,
-/// {L} `ulong` at its width and {W} that width.
+/// {L} `ulong` at its width and {W} that width. `{each f(v.s#)}` is a list with one item a lane.
 std::string fill(std::string_view text, lane_type type);
 
 /// An exact literal, whatever the locale.

@@ -31,14 +31,35 @@ std::string fill(std::string_view text, substitutions values) {
     return result.append(text);
 }
 
+namespace {
+
+std::string expand_lanes(std::string text, std::size_t lanes) {
+    constexpr std::string_view opening = "{each ";
+    for (auto at = text.find(opening); at != text.npos; at = text.find(opening, at)) {
+        const std::size_t length = text.find('}', at) + 1 - at;
+        const std::string pattern = text.substr(at + opening.size(), length - opening.size() - 1);
+        std::string list;
+        for (std::size_t lane = 0; lane != lanes; ++lane) {
+            std::string item = pattern;
+            std::ranges::replace(item, '#', lane_suffix(lane).back());
+            list += (lane == 0 ? "" : ", ") + item;
+        }
+        text.replace(at, length, list);
+    }
+    return text;
+}
+
+}  // namespace
+
 std::string fill(std::string_view text, lane_type type) {
     const std::size_t bytes = type.element == element_type::boolean ? 4 : size_of(type.element);
-    return fill(text, {{"T", type.name()},
-                       {"S", type.scalar().name()},
-                       {"U", type.with(integer_type(bytes, false)).name()},
-                       {"M", type.with(integer_type(bytes, true)).name()},
-                       {"L", type.with(element_type::uint64).name()},
-                       {"W", fmt::to_string(type.lanes)}});
+    return fill(expand_lanes(std::string(text), type.lanes),
+                {{"T", type.name()},
+                 {"S", type.scalar().name()},
+                 {"U", type.with(integer_type(bytes, false)).name()},
+                 {"M", type.with(integer_type(bytes, true)).name()},
+                 {"L", type.with(element_type::uint64).name()},
+                 {"W", fmt::to_string(type.lanes)}});
 }
 
 std::string literal(number value) {

@@ -20,8 +20,8 @@ struct part_state {
     /// Launches, and now and then waits, so that the queue cannot grow without bound.
     void launch(kernel& work, std::int64_t groups);
 
-    /// Keeps only the first word, which is 0 between launches.
-    void reserve_scratch(std::size_t words);
+    /// The first word is 0 between launches. Growing keeps the first `kept` words.
+    void reserve_scratch(std::size_t words, std::size_t kept);
 
     queue commands;
     const policy tuned;

@@ -10,6 +10,7 @@
 #include <sinter/base/error.hpp>
 #include <sinter/codegen/cpu_math.hpp>
 #include <sinter/device/weights.hpp>
+#include <sinter/exec/exchange.hpp>
 #include <sinter/exec/recording.hpp>
 
 namespace sinter::detail {
@@ -68,11 +69,15 @@ void part_state::launch(kernel& work, std::int64_t groups) {
     commands.launch(work, static_cast<std::size_t>(groups), tuned.group_size);
 }
 
-void part_state::reserve_scratch(std::size_t words) {
+void part_state::reserve_scratch(std::size_t words, std::size_t kept) {
     const std::size_t bytes = words * sizeof(std::uint64_t);
     if (bytes <= scratch.size()) return;
     buffer larger = commands.allocate(std::bit_ceil(std::max<std::size_t>(bytes, 1 << 16)));
+    const std::size_t kept_bytes = std::min(kept * sizeof(std::uint64_t), scratch.size());
     commands.zero(larger, 0, sizeof(std::uint64_t));
+    exchange moves;
+    moves.move({&commands, &scratch, 0, kept_bytes}, {&commands, &larger, 0, kept_bytes});
+    moves.run();
     scratch = std::move(larger);
 }
 

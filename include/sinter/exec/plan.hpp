@@ -25,6 +25,9 @@ struct planned_kernel {
 
     node_id space = no_node;
     std::vector<on_part> parts;
+    /// Whether it meets only whole arrays in order, so that no part needs another's elements.
+    bool is_dense = false;
+    std::size_t first_fault_word = 0;
     /// Locals that no later kernel uses.
     std::vector<node_id> releases;
     std::string_view ended_by;

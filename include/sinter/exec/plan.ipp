@@ -1,6 +1,7 @@
 #include <sinter/exec/plan.hpp>
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <set>
@@ -36,6 +37,10 @@ plan make_plan(const context_state& state, std::span<const node> structure) {
         planned_kernel& planned = result.kernels.emplace_back();
         planned.space = work.nodes[next.space].origin();
         planned.ended_by = next.ended_by;
+        planned.first_fault_word = next.first_fault_word();
+        planned.is_dense = std::ranges::none_of(
+            work.nodes_of(next),
+            [&nodes = work.nodes](node_id id) { return nodes[id].code == op::access; });
         for (const auto& part : state.parts)
             planned.parts.push_back({generate(work, next, part->tuned), nullptr});
     }

@@ -25,7 +25,7 @@ public:
     /// Names something that must become one node however often it is met.
     struct identity {
         std::uint64_t of = 0;
-        std::uint32_t aspect = 0;
+        std::uint64_t aspect = 0;
         friend bool operator==(const identity&, const identity&) = default;
     };
 
@@ -85,10 +85,16 @@ public:
         return id;
     }
 
+    void mark_stored(node_id access);
+
+    /// A number that no frame of this tape has had.
+    node_id next_frame() { return frames_++; }
+
     const node& operator[](node_id id) const { return nodes_[id]; }
     std::uint64_t value_at(node_id id) const { return values_[id]; }
-    entry& entry_at(node_id array) { return arrays_[values_[array]]; }
-    storage& storage_at(node_id array) const { return *arrays_[values_[array]].data; }
+
+    const storage_handle& handle_at(node_id array) const { return arrays_[values_[array]].data; }
+    storage& storage_at(node_id array) const { return *handle_at(array); }
     const extents& shape_at(node_id space) const { return shapes_[values_[space]]; }
     const entry* entry_of(const storage& data) const;
 
@@ -104,6 +110,7 @@ public:
     void clear() {
         rewind({});
         fault_sources = 0;
+        frames_ = 0;
     }
 
     /// The thread whose statements these are, while there are any.
@@ -122,7 +129,8 @@ private:
 
     std::uint32_t slot_of(identity key) const {
         constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-        const std::uint64_t hash = (key.of + (std::uint64_t{key.aspect} << 20U)) * golden_ratio;
+        const std::uint64_t hash =
+            (key.of * golden_ratio + key.aspect + (key.aspect >> 28U)) * golden_ratio;
         const auto mask = static_cast<std::uint32_t>(slots_.size() - 1);
         auto slot = static_cast<std::uint32_t>(hash >> 40U) & mask;
         while (slots_[slot] != no_node && known_[slots_[slot]].key != key) slot = (slot + 1) & mask;
@@ -131,6 +139,7 @@ private:
 
     node_id size_ = 0;
     node_id capacity_ = 0;
+    node_id frames_ = 0;
 
     std::vector<node> nodes_;
     std::vector<std::uint64_t> values_;

@@ -16,7 +16,7 @@ node_id tape::space(const extents& shape, element_type index_type) {
     for (const std::int64_t extent : shape)
         hash = hash * 1000003 + static_cast<std::uint64_t>(extent);
     // The aspect counts collisions.
-    for (identity key{hash, ~std::uint32_t{0}};; --key.aspect) {
+    for (identity key{hash, ~std::uint64_t{0}};; --key.aspect) {
         const node_id id = once(key, [&] {
             shapes_.push_back(shape);
             return add_leaf(op::space, index_type, shapes_.size() - 1);
@@ -33,6 +33,10 @@ node_id tape::array(const storage_handle& data) {
         arrays_.push_back({data, id});
         return id;
     });
+}
+
+void tape::mark_stored(node_id access) {
+    arrays_[values_[nodes_[access].operands[0]]].is_written = true;
 }
 
 const tape::entry* tape::entry_of(const storage& data) const {

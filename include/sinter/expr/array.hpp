@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include <sinter/expr/element_reference.hpp>
 #include <sinter/expr/host_range.hpp>
 #include <sinter/expr/mapping.hpp>
-#include <sinter/expr/tie.hpp>
+#include <sinter/expr/nested_list.hpp>
+#include <sinter/expr/view.hpp>
 
 namespace sinter {
 
@@ -19,6 +19,9 @@ template <class T, std::size_t N>
 class array {
     static_assert(element<T>, "an element must be bool, an 8 to 64-bit integer, float or double");
     static_assert(N >= 1 && N <= max_rank, "the rank of an array must be from 1 to 8");
+
+    // After a failed assertion, one message is enough.
+    using terminal = detail::array_terminal<std::conditional_t<element<T>, T, int>, N>;
 
 public:
     using value_type = T;
@@ -52,12 +55,22 @@ public:
         fill(value);
     }
 
-    array(std::initializer_list<T> values)
-        requires(N == 1)
+    explicit array(const shape_type& shape)
+        requires(N > 1)
+        : array(default_context(), shape) {}
+    array(const sinter::context& devices, const shape_type& shape)
+        requires(N > 1)
+        : array(allocate(devices, detail::make_extents(shape))) {}
+
+    /// `{1, 2, 3}`, or `{{1, 2}, {3, 4}}` and so on.
+    array(std::initializer_list<detail::nested_list<T, N - 1>> values)
         : array(default_context(), values) {}
-    array(const sinter::context& devices, std::initializer_list<T> values)
-        requires(N == 1)
-        : array(devices, std::span(values.begin(), values.size())) {}
+    array(const sinter::context& devices,
+          std::initializer_list<detail::nested_list<T, N - 1>> values) {
+        const auto [shape, list] = detail::flattened<T, N>(values);
+        array(allocate(devices, shape)).swap(*this);
+        from_host(list);
+    }
 
     template <host_range Range>
         requires(N == 1)
@@ -112,9 +125,7 @@ public:
         return *this;
     }
 
-    array& operator=(std::initializer_list<T> values)
-        requires(N == 1)
-    {
+    array& operator=(std::initializer_list<detail::nested_list<T, N - 1>> values) {
         *this = array(context(), values);
         return *this;
     }
@@ -152,19 +163,29 @@ public:
 
     shape_type shape() const { return extents().template to_array<N>(); }
     std::size_t size() const { return static_cast<std::size_t>(extents().size()); }
+    std::size_t extent(int axis) const { return detail::extent_along(extents(), axis); }
     bool empty() const { return size() == 0; }
     sinter::context context() const { return data_ ? context_of(*data_) : default_context(); }
     std::size_t data_parts() const { return context().size(); }
 
-    template <std::integral Index>
-        requires(N == 1)
-    element_reference<T> operator[](Index index) {
-        return element_at(index);
+    /// With an integer for every axis, an element; otherwise a view. See `subscripted`.
+    template <class... Items>
+    auto operator()(const Items&... items) {
+        return subscripted(*this, items...);
     }
-    template <std::integral Index>
-        requires(N == 1)
-    T operator[](Index index) const {
-        return element_at(index);
+    template <class... Items>
+    auto operator()(const Items&... items) const {
+        return subscripted(*this, items...);
+    }
+
+    /// The same for the first axis. An integer expression gathers, and a `bool` one is a mask.
+    template <class Index>
+    auto operator[](const Index& index) {
+        return indexed(*this, index);
+    }
+    template <class Index>
+    auto operator[](const Index& index) const {
+        return indexed(*this, index);
     }
 
     /// All the elements, in row-major order.
@@ -196,14 +217,14 @@ public:
     explicit array(detail::storage_handle data) : data_(std::move(data)), has_shape_(true) {}
     const detail::storage_handle& storage() const { return data_; }
     detail::extents extents() const { return data_ ? shape_of(*data_) : detail::empty_extents(N); }
-    detail::array_terminal<T, N> capture() const { return {{{{data_}}}}; }
+    terminal capture() const { return {{{{data_}}}}; }
 
-    detail::array_terminal<T, N> place_for(const detail::term& value) const {
+    terminal place_for(const detail::term& value) const {
         if (has_shape_) return capture();
         const sinter::context* const wanted = data_ ? &context_of(*data_) : nullptr;
         return {{{{detail::make_storage_for(value, detail::type_of<T>, N, wanted)}}}};
     }
-    void adopt(detail::array_terminal<T, N>&& place) {
+    void adopt(terminal&& place) {
         if (!has_shape_) data_ = std::move(place.proto_base().child0.value.payload);
         has_shape_ = true;
     }
@@ -225,12 +246,6 @@ private:
         if (kept != 0)
             detail::copy_elements(*data_, *resized.data_, static_cast<std::int64_t>(kept));
         swap(resized);
-    }
-
-    template <class Index>
-    element_reference<T> element_at(Index index) const {
-        detail::require_index(extents(), 0, detail::number::of(index));
-        return {data_, static_cast<std::int64_t>(index)};
     }
 
     std::size_t only_part() const {
@@ -266,6 +281,12 @@ auto eval(const Value& value) {
 template <device_operand Value>
 array_for<Value> eval(const context& devices, const Value& value) {
     return {devices, value};
+}
+
+/// Zeros, with the type, shape and context of an array.
+template <class T, std::size_t N>
+array<T, N> zeros_like(const array<T, N>& other) {
+    return array<T, N>(detail::make_storage(other.context(), detail::type_of<T>, other.extents()));
 }
 
 /// A copy on another context.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include <sinter/expr/expression.hpp>
 #include <sinter/expr/scalar_node.hpp>
 
@@ -11,6 +13,10 @@ namespace sinter {
 template <class T>
 concept host_scalar = std::is_arithmetic_v<std::remove_cvref_t<T>> ||
                       requires { typename std::remove_cvref_t<T>::is_sinter_element; };
+
+/// An array, a view, or an expression that has a size.
+template <class T>
+concept shaped_operand = device_operand<T> && (std::remove_cvref_t<T>::rank != 0);
 
 template <class T>
 class scalar;
@@ -53,22 +59,29 @@ struct simple_leaf {
     }
 };
 
-/// A leaf that changes how another expression is indexed.
-template <term_kind Kind, std::size_t Rank, class Payload, class Inner>
-struct indexing_leaf {
-    static constexpr expression_traits traits{Inner::traits.type, Rank, Inner::traits.terms + 1};
-    Inner inner;
+/// A leaf that changes how other expressions are indexed.
+template <term_kind Kind, element_type Type, std::size_t Rank, class Payload, class... Inner>
+struct typed_indexing_leaf {
+    static constexpr expression_traits traits{Type, Rank, (1 + ... + Inner::traits.terms)};
+    std::tuple<Inner...> inner;
     Payload payload;
 
     const term* write_terms(term*& next) const {
-        const term* const operand = detail::write_terms(inner, next);
-        return write_term(next, {.kind = Kind,
-                                 .type = traits.type,
-                                 .rank = Rank,
-                                 .operands = {operand},
-                                 .payload = &payload});
+        const auto operands = std::apply(
+            [&](const Inner&... trees) {
+                return std::array<const term*, 3>{detail::write_terms(trees, next)...};
+            },
+            inner);
+        return write_term(
+            next,
+            {.kind = Kind, .type = Type, .rank = Rank, .operands = operands, .payload = &payload});
     }
 };
+
+/// The same, with the type of its first operand.
+template <term_kind Kind, std::size_t Rank, class Payload, class... Inner>
+using indexing_leaf =
+    typed_indexing_leaf<Kind, std::array{Inner::traits.type...}.front(), Rank, Payload, Inner...>;
 
 template <element_type Type>
 struct scalar_leaf {

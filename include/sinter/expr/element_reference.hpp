@@ -4,11 +4,12 @@
 #include <utility>
 
 #include <sinter/exec/storage_handle.hpp>
+#include <sinter/expr/operators.hpp>
 
 namespace sinter {
 
 /// One element of an array, as a host value. Each read waits for the device.
-template <element T>
+template <class T>
 class element_reference {
 public:
     using value_type = T;
@@ -39,16 +40,7 @@ public:
     element_reference& operator symbol##=(const Value& value)&& {                     \
         return std::move(*this) = static_cast<T>(static_cast<T>(*this) symbol value); \
     }
-    SINTER_ELEMENT_UPDATE(+)
-    SINTER_ELEMENT_UPDATE(-)
-    SINTER_ELEMENT_UPDATE(*)
-    SINTER_ELEMENT_UPDATE(/)
-    SINTER_ELEMENT_UPDATE(%)
-    SINTER_ELEMENT_UPDATE(&)
-    SINTER_ELEMENT_UPDATE(|)
-    SINTER_ELEMENT_UPDATE(^)
-    SINTER_ELEMENT_UPDATE(<<)
-    SINTER_ELEMENT_UPDATE(>>)
+    SINTER_FOR_EACH_UPDATE(SINTER_ELEMENT_UPDATE)
 #undef SINTER_ELEMENT_UPDATE
 
 private:

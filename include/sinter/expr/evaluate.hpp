@@ -25,10 +25,15 @@ storage_handle make_storage_for(const term& value, element_type type, std::size_
                                 const context* wanted);
 
 extents shape_of(const term& value);
-bool holds_arrays(const term& value);
+/// Whether it holds an array or a reduction's result.
+bool is_on_device(const term& value);
 
 /// That of its arrays, else the default one.
 context context_for(const term& value);
+
+/// For an expression of one element: where it lies, or null if it must be computed.
+std::pair<storage_handle, std::int64_t> locate_element(const term& element);
+number read_element(const term& element);
 
 std::string explain(const term& value);
 

@@ -12,25 +12,12 @@
 namespace sinter::detail {
 namespace {
 
-term term_of(const storage_handle& data) {
-    return {.kind = term_kind::array,
-            .type = data->type,
-            .rank = static_cast<std::uint8_t>(data->shape.rank()),
-            .payload = &data};
-}
-
 /// Returns the shape that the targets share.
 extents check_shapes(survey& found, std::span<const assignment> outputs) {
     const extents shape = found.add(*outputs.front().target);
     for (const assignment& next : outputs.subspan(1))
-        if (const extents other = found.add(*next.target); other != shape)
-            throw shape_error(
-                fmt::format("the targets of one tie must have one shape, not {} and {}",
-                            to_string(shape), to_string(other)));
-    for (const assignment& next : outputs)
-        if (const extents given = found.add(*next.value); !broadcasts_to(given, shape))
-            throw shape_error(fmt::format("cannot assign shape {} to shape {}", to_string(given),
-                                          to_string(shape)));
+        require_equal("tie", shape, found.add(*next.target));
+    for (const assignment& next : outputs) require_assignable(found.add(*next.value), shape);
     return shape;
 }
 
@@ -45,8 +32,9 @@ void assign(std::span<const assignment> outputs) {
     survey found;
     const extents shape = check_shapes(found, outputs);
     if (shape.size() == 0) return;
-    recording session(*found.owner);
-    statement_writer writer(found.owner->state(), session.statements(), shape, found.index_type());
+    const context& owner = found.settle_context();
+    recording session(owner);
+    statement_writer writer(owner, session.statements(), shape, found.index_type());
     for (const assignment& next : outputs) writer.store(*next.target, *next.value);
     writer.end();
     session.commit();
@@ -72,32 +60,53 @@ storage_handle make_storage_for(const term& value, element_type type, std::size_
             fmt::format("an expression of shape {} cannot give its shape to an array "
                         "of rank {}; give the array one first",
                         to_string(shape), rank));
-    if (found.owner != nullptr) return make_storage(*found.owner, type, shape);
-    return make_storage(default_context(), type, shape);
+    return make_storage(found.settle_context(), type, shape);
 }
 
 extents shape_of(const term& value) { return survey().add(value); }
 
-bool holds_arrays(const term& value) {
+bool is_on_device(const term& value) {
     survey found;
     found.add(value);
-    return found.owner != nullptr;
+    return found.has_context();
 }
 
 context context_for(const term& value) {
     survey found;
     found.add(value);
-    return found.owner_or_default();
+    return found.settle_context();
+}
+
+std::pair<storage_handle, std::int64_t> locate_element(const term& element) {
+    const term* next = &element;
+    std::int64_t position = 0;
+    for (; next->kind == term_kind::remap || next->kind == term_kind::reshape;
+         next = next->operands[0]) {
+        if (next->kind == term_kind::reshape) continue;
+        const auto& map = next->get<index_map>();
+        if (map.edge != edge_rule::none) return {};
+        position = mapped_position(map, position);
+    }
+    if (next->kind != term_kind::array) return {};
+    return {next->get<storage_handle>(), position};
+}
+
+number read_element(const term& element) {
+    auto [data, position] = locate_element(element);
+    if (!data) assign(data = make_storage(context_for(element), element.type, {}), element);
+    number result{element.type, 0};
+    read_elements(*data, position, 1, &result.bits);
+    return result;
 }
 
 std::string explain(const term& value) {
     survey found;
     const extents shape = found.add(value);
     if (shape.size() == 0) return "// An empty expression needs no kernel.\n";
-    const context owner = found.owner_or_default();
+    const context& owner = found.settle_context();
     const storage_handle result = make_storage(owner, value.type, shape);
     tape recorded;
-    statement_writer writer(owner.state(), recorded, shape, found.index_type());
+    statement_writer writer(owner, recorded, shape, found.index_type());
     writer.store(term_of(result), value);
     writer.end();
     return describe(owner.state(), make_plan(owner.state(), recorded.nodes()));
@@ -111,10 +120,10 @@ void copy_assign(const storage_handle& target, const storage_handle& source) {
 }
 
 void move_assign(storage_handle& target, storage_handle& source) {
-    const bool shares_context = target->owner == source->owner;
-    if (shares_context && target.use_count() == 1)
+    const bool can_take = target->owner == source->owner && source.use_count() == 1;
+    if (can_take && target.use_count() == 1)
         target = source;
-    else if (shares_context && source.use_count() == 1 && !is_fusing())
+    else if (can_take && !is_fusing())
         take_elements(*source, *target);
     else
         copy_assign(target, source);

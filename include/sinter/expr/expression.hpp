@@ -12,6 +12,7 @@
 #include <utility>
 
 #include <sinter/expr/evaluate.hpp>
+#include <sinter/expr/index_map.hpp>
 #include <sinter/expr/term.hpp>
 
 // The Boost.Proto domain. Its trees own their operands, and are only ever walked to write terms.
@@ -160,6 +161,18 @@ struct expression {
 
     std::array<std::size_t, rank> shape() const { return extents().template to_array<rank>(); }
     std::size_t size() const { return static_cast<std::size_t>(extents().size()); }
+
+    std::size_t extent(int axis) const { return detail::extent_along(extents(), axis); }
+
+    /// Slices and gathers, as of an array. An element is computed and read at once.
+    template <class... Items>
+    auto operator()(const Items&... items) const {
+        return subscripted(*this, items...);
+    }
+    template <class Index>
+    auto operator[](const Index& index) const {
+        return indexed(*this, index);
+    }
 
     /// Evaluates, and reads the result.
     std::vector<value_type> to_host() const { return eval(*this).to_host(); }

@@ -27,9 +27,6 @@ namespace detail {
 /// Throws `shape_error` unless the shape has that many elements.
 void require_host_size(const extents& shape, std::size_t size);
 
-/// Throws `range_error` unless the index lies within the axis.
-void require_index(const extents& shape, std::size_t axis, number index);
-
 /// Throws `error` if the context has several parts.
 void require_one_part(const context& owner);
 

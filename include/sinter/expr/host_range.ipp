@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <sinter/base/error.hpp>
+#include <sinter/expr/nested_list.hpp>
 
 namespace sinter::detail {
 
@@ -14,10 +15,11 @@ void require_host_size(const extents& shape, std::size_t size) {
                         to_string(shape), size));
 }
 
-void require_index(const extents& shape, std::size_t axis, number index) {
-    if (convert(index, element_type::uint64).bits >= static_cast<std::uint64_t>(shape[axis]))
-        throw range_error(fmt::format("the index {} is out of range for axis {} of shape {}",
-                                      to_string(index), axis, to_string(shape)));
+void add_list_length(extents& shape, std::size_t depth, std::size_t length) {
+    if (shape.rank() == depth) shape.push_back(static_cast<std::int64_t>(length));
+    if (shape[depth] != static_cast<std::int64_t>(length))
+        throw shape_error(fmt::format("the lists along axis {} have different lengths: {} and {}",
+                                      depth, shape[depth], length));
 }
 
 void require_one_part(const context& owner) {

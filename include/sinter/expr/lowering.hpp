@@ -1,34 +1,66 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include <sinter/exec/context_state.hpp>
+#include <sinter/expr/frame.hpp>
 #include <sinter/expr/reduce_all.hpp>
-#include <sinter/expr/term.hpp>
 
 namespace sinter::detail {
 
-/// Writes one statement on a tape, in one walk over its terms. They have passed the survey.
+/// Writes one statement on a tape, in one walk over its terms. They have passed the survey. What
+/// cannot be computed in place becomes an earlier statement, into a temporary.
 class statement_writer {
 public:
-    statement_writer(const context_state& state, tape& recorded, const extents& shape,
+    statement_writer(const context& devices, tape& statements, const extents& shape,
                      element_type index_type);
 
+    /// For a statement that `outer` needs before its own.
+    statement_writer(const statement_writer& outer, const extents& shape);
+
+    /// The target is an array or a view of one.
     void store(const term& target, const term& value);
+    void store(const storage_handle& target, node_id value);
+    void scatter(const term& target, const term& value, store_mode mode, const term* condition);
     void reduce(const storage_handle& result, const term& value, const reducer_terms& with);
     void end();
 
-private:
-    node_id lower(const term& next, element_type type, bool is_broadcast);
-    node_id lower(const term& next, bool is_broadcast);
-    node_id lower_operation(const term& next, bool is_broadcast);
-    node_id access(const storage_handle& data);
-    node_id position(bool is_broadcast);
-    void write(node_id place, node_id value);
+    node_id lower(const term& next, const frame& at, element_type type);
+    node_id load(const storage_handle& data, const frame& at);
+    node_id reducer_for(const reducer_terms& with, element_type input);
 
-    const context_state& state_;
-    tape& tape_;
-    const extents& shape_;
-    element_type index_type_;
-    node_id space_;
+    /// Evaluates an expression into a temporary, in an earlier statement.
+    storage_handle stored(const term& value, const extents& shape);
+
+    const context& owner;
+    tape& recorded;
+    index_writer indices;
+    const node_id space;
+    const frame root;
+    const node_id outermost;             ///< The root frame of the statement that the user wrote.
+    loop_kind team = loop_kind::serial;  ///< Once a fold has chosen.
+
+private:
+    node_id lower(const term& next, const frame& at);
+    node_id lower_operation(const term& next, const frame& at);
+    node_id lower_view(const term& next, const frame& at);
+    node_id lower_remap(const term& next, const index_map& map, const frame& at);
+    node_id lower_stencil(const term& next, const frame& at);
+
+    frame remapped(const index_map& map, const frame& at, node_id* is_inside);
+    frame gathered(const term& next, const frame& at, node_id& is_valid);
+    node_id place_of(const term& target, const frame& at, node_id& is_valid);
+    node_id access(const storage_handle& data, const frame& at);
+    node_id both(node_id a, node_id b);
+
+    bool needs_temporaries() const;
+    void close();
+
+    boost::container::small_vector<node, 4> stores_;
+    boost::container::small_vector<node_id, 16> reads_;
 };
+
+/// An array as a term. The handle must outlive it.
+term term_of(const storage_handle& data);
 
 }  // namespace sinter::detail

@@ -1,104 +1,207 @@
+// Statements, and the element-wise terms.
+
 #include <sinter/expr/lowering.hpp>
 
+#include <algorithm>
+
+#include <sinter/base/error.hpp>
+#include <sinter/exec/footprint.hpp>
 #include <sinter/expr/scalar_division.hpp>
 
 namespace sinter::detail {
 
-statement_writer::statement_writer(const context_state& state, tape& recorded, const extents& shape,
+term term_of(const storage_handle& data) {
+    return {.kind = term_kind::array,
+            .type = data->type,
+            .rank = static_cast<std::uint8_t>(data->shape.rank()),
+            .payload = &data};
+}
+
+statement_writer::statement_writer(const context& devices, tape& statements, const extents& shape,
                                    element_type index_type)
-    : state_(state),
-      tape_(recorded),
-      shape_(shape),
-      index_type_(index_type),
-      space_(recorded.space(shape, index_type)) {}
+    : owner(devices),
+      recorded(statements),
+      indices(statements, index_type),
+      space(statements.space(shape, index_type)),
+      root(indices, shape, space),
+      outermost(root.id) {}
+
+statement_writer::statement_writer(const statement_writer& outer, const extents& shape)
+    : owner(outer.owner),
+      recorded(outer.recorded),
+      indices(outer.indices),
+      space(recorded.space(shape, indices.type)),
+      root(indices, shape, space),
+      outermost(outer.outermost) {}
 
 void statement_writer::store(const term& target, const term& value) {
-    const node_id stored = lower(value, target.type, false);
-    write(access(target.get<storage_handle>()), stored);
+    scatter(target, value, store_mode::assign, nullptr);
+}
+
+void statement_writer::store(const storage_handle& target, node_id value) {
+    stores_.push_back({op::store, target->type, 0, {access(target, root), value, no_node}});
+}
+
+void statement_writer::scatter(const term& target, const term& value, store_mode mode,
+                               const term* condition) {
+    const node_id written = lower(value, root, target.type);
+    node_id guard = condition != nullptr ? lower(*condition, root, element_type::boolean) : no_node;
+    const node_id place = place_of(target, root, guard);
+    stores_.push_back(
+        {op::store, target.type, static_cast<std::uint16_t>(mode), {place, written, guard}});
+}
+
+node_id statement_writer::reducer_for(const reducer_terms& with, element_type input) {
+    node reducer{op::reducer, input, static_cast<std::uint16_t>(with.kind)};
+    if (with.kind == reduction_kind::custom) {
+        const extents none;
+        const frame nowhere(root, none, {});
+        const std::size_t fault_sources = recorded.fault_sources;
+        reducer.operands[0] = lower(*with.combine, nowhere, input);
+        if (recorded.fault_sources != fault_sources)
+            throw error("the operator of reduce may divide integers only by a host scalar");
+        reducer.operands[1] = lower(*with.initial, nowhere, input);
+    }
+    return recorded.add(reducer);
 }
 
 void statement_writer::reduce(const storage_handle& result, const term& value,
                               const reducer_terms& with) {
-    const node_id input = lower(value, value.type, false);
-    node reducer{op::reducer, value.type, static_cast<std::uint16_t>(with.kind)};
-    if (with.kind == reduction_kind::custom)
-        reducer.operands = {lower(*with.combine, value.type, true),
-                            lower(*with.initial, value.type, true), no_node};
-    write(access(result), tape_.apply(op::fold, result->type, input, tape_.add(reducer)));
+    const node_id input = lower(value, root, value.type);
+    store(result, recorded.apply(op::fold, result->type, input, reducer_for(with, value.type)));
 }
 
-void statement_writer::write(node_id place, node_id value) {
-    tape_.entry_at(tape_[place].operands[0]).is_written = true;
-    tape_.apply(op::store, tape_[place].type, place, value);
+storage_handle statement_writer::stored(const term& value, const extents& shape) {
+    storage_handle result = make_storage(owner, value.type, shape);
+    statement_writer earlier(*this, shape);
+    earlier.store(term_of(result), value);
+    earlier.end();
+    return result;
 }
 
-node_id statement_writer::position(bool is_broadcast) {
-    if (is_broadcast) return tape_.constant({index_type_, 0});
-    return tape_.apply(op::position, index_type_, no_node);
+/// An array that is wholly overwritten is renamed instead, by a pass.
+bool statement_writer::needs_temporaries() const {
+    const auto collides = [&](node_id a, node_id b) {
+        return a != b && recorded[a].operands[0] == recorded[b].operands[0] &&
+               may_overlap(recorded, a, b, root.shape);
+    };
+    return std::ranges::any_of(stores_, [&](const node& written) {
+        const node_id place = written.operands[0];
+        if (recorded[place].code == op::dense_access) return false;
+        return std::ranges::any_of(reads_, [&](node_id read) { return collides(place, read); }) ||
+               std::ranges::any_of(
+                   stores_, [&](const node& other) { return collides(place, other.operands[0]); });
+    });
 }
 
-void statement_writer::end() { tape_.apply(op::statement, index_type_, space_); }
-
-node_id statement_writer::access(const storage_handle& data) {
-    const node_id array = tape_.array(data);
-    if (data->shape == shape_) return tape::dense_access(array);
-    return tape_.once({array, 1U << 31U},
-                      [&] { return tape_.add_leaf(op::access, data->type, 0, array); });
-}
-
-node_id statement_writer::lower(const term& next, element_type type, bool is_broadcast) {
-    if (type == element_type::float64) state_.require_double();
-    // Converted here, a `double` literal asks nothing of a device that has no `double`.
-    if (next.kind == term_kind::host_value) {
-        const auto& [value, capture] = next.get<host_value>();
-        return captured_argument(tape_, capture, convert(value, type));
+void statement_writer::close() {
+    for (const node& written : stores_) {
+        recorded.mark_stored(written.operands[0]);
+        recorded.add(written);
     }
-    return tape_.cast(lower(next, is_broadcast), type);
+    recorded.apply(op::statement, indices.type, space);
+    stores_.clear();
 }
 
-node_id statement_writer::lower(const term& next, bool is_broadcast) {
+void statement_writer::end() {
+    if (!needs_temporaries()) return close();
+    auto targets = std::exchange(stores_, {});
+    for (node& written : targets) {
+        const storage_handle temporary = make_storage(owner, written.type, root.shape);
+        store(temporary, std::exchange(written.operands[1], load(temporary, root)));
+    }
+    close();
+    for (const node& written : targets) {
+        stores_.push_back(written);
+        close();
+    }
+}
+
+node_id statement_writer::access(const storage_handle& data, const frame& at) {
+    const node_id array = recorded.array(data);
+    if (data->shape != at.shape)
+        return indices.access(array, at.broadcast_from(data->shape).position());
+    // A reshaped array lies in the statement's parts only if it is cut at the same rows.
+    const bool is_dense = at.is_in_order && (at.is_statement() || data->parts.size() == 1 ||
+                                             data->shape[0] == root.shape[0]);
+    return is_dense ? tape::dense_access(array) : indices.access(array, at.position());
+}
+
+node_id statement_writer::load(const storage_handle& data, const frame& at) {
+    reads_.push_back(access(data, at));
+    return recorded.apply(op::load, data->type, reads_.back());
+}
+
+node_id statement_writer::both(node_id a, node_id b) {
+    return a == no_node ? b : recorded.apply(op::logical_and, element_type::boolean, a, b);
+}
+
+node_id statement_writer::lower(const term& next, const frame& at, element_type type) {
+    // Converted here, a `double` literal asks nothing of a device that has no `double`.
+    const bool is_host_value = next.kind == term_kind::host_value;
+    if (type == element_type::float64 || (next.type == element_type::float64 && !is_host_value))
+        owner.state().require_double();
+    if (!is_host_value) return recorded.cast(lower(next, at), type);
+    const auto& [value, capture] = next.get<host_value>();
+    return captured_argument(recorded, capture, convert(value, type));
+}
+
+node_id statement_writer::lower(const term& next, const frame& at) {
     switch (next.kind) {
-        case term_kind::operation: return lower_operation(next, is_broadcast);
-        case term_kind::cast: return lower(*next.operands[0], next.type, is_broadcast);
-        case term_kind::array:
-            return tape_.apply(op::load, next.type, access(next.get<storage_handle>()));
-        case term_kind::position: return tape_.cast(position(is_broadcast), next.type);
+        case term_kind::operation: return lower_operation(next, at);
+        case term_kind::cast: return lower(*next.operands[0], at, next.type);
+        case term_kind::array: {
+            // An empty array is met only in a loop of no steps, or where another value is chosen.
+            const auto& data = next.get<storage_handle>();
+            return data && data->shape.size() != 0 ? load(data, at)
+                                                   : recorded.constant({next.type, 0});
+        }
+        case term_kind::device_value: {
+            const auto& value = next.get<scalar_node>();
+            if (value.element()->owner == owner) return load(value.element(), at);
+            return captured_argument(recorded, value.capture(), value.value());
+        }
+        case term_kind::position: return recorded.cast(indices.node_of(at.position()), next.type);
+        case term_kind::coordinate: {
+            const std::size_t axis = checked_axis(next.get<int>(), at.shape, at.shape.rank());
+            return recorded.cast(indices.node_of(at.coordinate(axis)), next.type);
+        }
         case term_kind::random: {
             const auto& [seed, stream, capture] = next.get<random_stream>();
-            const node_id at = position(is_broadcast);
-            const node_id key = captured_argument(tape_, capture, number::of(seed));
-            return tape_.apply(op::random, next.type, at, key,
-                               captured_argument(tape_, capture, number::of(stream), 1));
+            const node_id position = indices.node_of(at.position());
+            const node_id key = captured_argument(recorded, capture, number::of(seed));
+            return recorded.apply(op::random, next.type, position, key,
+                                  captured_argument(recorded, capture, number::of(stream), 1));
         }
         case term_kind::parameter:
-            return tape_.add({op::parameter, next.type, next.get<std::uint16_t>()});
-        case term_kind::sized:
-            return lower(*next.operands[0], next.type, next.get<extents>() != shape_);
-        case term_kind::host_value: break;
+            return recorded.add({op::parameter, next.type, next.get<std::uint16_t>()});
+        default: break;
     }
-    return lower(next, next.type, is_broadcast);
+    // A view that is met twice in one frame is one node, with one set of arguments.
+    return recorded.once({next.get<shape_change>().capture, aspect_of(memory_of::view, at.id)},
+                         [&] { return lower_view(next, at); });
 }
 
-node_id statement_writer::lower_operation(const term& next, bool is_broadcast) {
+node_id statement_writer::lower_operation(const term& next, const frame& at) {
     const auto type_of = [&](std::size_t k) {
         return next.operands[next.operands[k] != nullptr ? k : 0]->type;
     };
     const operation_types types = types_of(next.code, {type_of(0), type_of(1), type_of(2)});
     std::array<node_id, 3> operands{no_node, no_node, no_node};
-    operands[0] = lower(*next.operands[0], types.operands[0], is_broadcast);
+    operands[0] = lower(*next.operands[0], at, types.operands[0]);
 
-    const bool divides = next.code == op::divide || next.code == op::modulo;
-    if (divides && !is_floating(types.computed) &&
-        next.operands[1]->kind == term_kind::host_value) {
-        const auto& [value, capture] = next.operands[1]->get<host_value>();
-        const host_value divisor{convert(value, types.computed), capture};
-        if (divisor.value.bits != 0)
-            return divide_by_scalar(tape_, next.code, operands[0], divisor);
+    if ((next.code == op::divide || next.code == op::modulo) && !is_floating(types.computed)) {
+        if (next.operands[1]->kind == term_kind::host_value) {
+            const auto& [value, capture] = next.operands[1]->get<host_value>();
+            const host_value divisor{convert(value, types.computed), capture};
+            if (divisor.value.bits != 0)
+                return divide_by_scalar(recorded, next.code, operands[0], divisor);
+        }
+        ++recorded.fault_sources;
     }
-    if (divides && !is_floating(types.computed)) ++tape_.fault_sources;
     for (std::size_t k = 1; k != info_of(next.code).arity; ++k)
-        operands[k] = lower(*next.operands[k], types.operands[k], is_broadcast);
-    return tape_.cast(tape_.add({next.code, types.computed, 0, operands}), types.result);
+        operands[k] = lower(*next.operands[k], at, types.operands[k]);
+    return recorded.cast(recorded.add({next.code, types.computed, 0, operands}), types.result);
 }
 
 }  // namespace sinter::detail

@@ -57,24 +57,24 @@ template <class T>
 concept assignable = device_operand<T> && !std::is_const_v<std::remove_reference_t<T>> &&
                      requires { typename std::remove_cvref_t<T>::is_sinter_target; };
 
+/// What can stand to the left of `+=`: also a scalar, and an array indexed by another.
+template <class T>
+concept updatable = assignable<T> || (device_operand<T> && single_value<T>) ||
+                    requires { typename std::remove_cvref_t<T>::is_sinter_update; };
+
 #define SINTER_COMPOUND_ASSIGNMENT(symbol)                                \
     template <device_operand Target, class Value>                         \
-        requires assignable<Target> || single_value<Target>               \
+        requires updatable<Target>                                        \
     Target&& operator symbol##=(Target&& target, Value&& value) {         \
         target = std::as_const(target) symbol std::forward<Value>(value); \
         return std::forward<Target>(target);                              \
     }
 
-SINTER_COMPOUND_ASSIGNMENT(+)
-SINTER_COMPOUND_ASSIGNMENT(-)
-SINTER_COMPOUND_ASSIGNMENT(*)
-SINTER_COMPOUND_ASSIGNMENT(/)
-SINTER_COMPOUND_ASSIGNMENT(%)
-SINTER_COMPOUND_ASSIGNMENT(&)
-SINTER_COMPOUND_ASSIGNMENT(|)
-SINTER_COMPOUND_ASSIGNMENT(^)
-SINTER_COMPOUND_ASSIGNMENT(<<)
-SINTER_COMPOUND_ASSIGNMENT(>>)
+// clang-format off
+#define SINTER_FOR_EACH_UPDATE(F) F(+) F(-) F(*) F(/) F(%) F(&) F(|) F(^) F(<<) F(>>)
+// clang-format on
+
+SINTER_FOR_EACH_UPDATE(SINTER_COMPOUND_ASSIGNMENT)
 
 #undef SINTER_COMPOUND_ASSIGNMENT
 

@@ -16,19 +16,17 @@ scalar_handle reduce_all(const char* name, const term& value, const reducer_term
     const element_type type = reduced_type(with.kind, value.type);
     if (with.kind == reduction_kind::custom) {
         found.add(*with.initial);
-        if (found.add(*with.combine).rank() != 0)
-            throw shape_error(
-                "the operator of reduce may use its arguments and scalars, but no array");
+        found.add(*with.combine);
     }
     if (shape.size() == 0) {
         if (if_empty) return make_scalar(convert(*if_empty, type));
         throw shape_error(fmt::format("{} needs at least one element, but the shape is {}", name,
                                       to_string(shape)));
     }
-    const context owner = found.owner_or_default();
+    const context& owner = found.settle_context();
     storage_handle result = make_storage(owner, type, {});
     recording session(owner);
-    statement_writer writer(owner.state(), session.statements(), shape, found.index_type());
+    statement_writer writer(owner, session.statements(), shape, found.index_type());
     writer.reduce(result, value, with);
     writer.end();
     session.commit();

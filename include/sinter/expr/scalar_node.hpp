@@ -25,12 +25,14 @@ public:
 
     const term& root() const { return root_; }
     std::size_t size() const { return size_; }
+    const storage_handle& element() const { return element_; }
+    std::uint64_t capture() const { return constant_.capture; }
 
 private:
     number read() const;
 
     term root_;
-    host_value constant_{{}, 0};
+    host_value constant_;
     storage_handle element_;
     std::array<scalar_handle, 3> operands_;
     std::size_t size_ = 1;  ///< In terms.

@@ -37,7 +37,7 @@ scalar_node::scalar_node(number value)
       constant_{value} {}
 
 scalar_node::scalar_node(storage_handle element)
-    : root_{.kind = term_kind::array, .type = element->type, .payload = &element_},
+    : root_{.kind = term_kind::device_value, .type = element->type, .payload = this},
       element_(std::move(element)) {}
 
 scalar_node::scalar_node(const term& operation, const std::array<scalar_handle, 3>& operands)
@@ -80,7 +80,7 @@ scalar_handle make_scalar(const term& operation, const std::array<scalar_handle,
     scalar_handle result = std::make_shared<scalar_node>(operation, operands);
     if (result->size() <= longest_scalar_formula) return result;
     // With no device value in it, the result must not be tied to any one context.
-    return holds_arrays(result->root()) ? on_device(result->root()) : make_scalar(result->value());
+    return is_on_device(result->root()) ? on_device(result->root()) : make_scalar(result->value());
 }
 
 }  // namespace sinter::detail

@@ -3,6 +3,7 @@
 #include <concepts>
 
 #include <sinter/expr/functions.hpp>
+#include <sinter/expr/subscripts.hpp>
 
 // Lazy sequences, with no array behind them.
 
@@ -12,13 +13,16 @@ namespace detail {
 
 using position_terminal = terminal<simple_leaf<term_kind::position, element_type::int64, 0, bool>>;
 
+using coordinate_terminal =
+    terminal<simple_leaf<term_kind::coordinate, element_type::int64, 0, int>>;
+
 template <std::size_t Rank, class Inner>
-using sized_terminal = terminal<indexing_leaf<term_kind::sized, Rank, extents, Inner>>;
+using sized_terminal = terminal<indexing_leaf<term_kind::sized, Rank, shape_change, Inner>>;
 
 /// Broadcasts an expression to a shape, which is how one that has none gets a size.
 template <std::size_t Rank, operand T>
 sized_terminal<Rank, captured<T>> with_shape(T&& value, const extents& shape) {
-    return {{{{capture(std::forward<T>(value)), shape}}}};
+    return {{{{{capture(std::forward<T>(value))}, {shape, shape}}}}};
 }
 
 /// How many steps start before `stop`. Throws `shape_error` for a step of 0.
@@ -33,6 +37,10 @@ using sequence_type =
 
 /// The row-major position of each element, as `int64_t`. It takes its size from its surroundings.
 inline detail::position_terminal index() { return {}; }
+
+/// The coordinate of each element along an axis.
+inline detail::coordinate_terminal index(axis<1> along) { return {{{{along.list[0]}}}}; }
+inline detail::coordinate_terminal index(int along) { return index(axis{along}); }
 
 /// 0, 1, ..., count - 1, as `int64_t`.
 template <std::integral Count>

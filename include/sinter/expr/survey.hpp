@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include <sinter/exec/storage.hpp>
-#include <sinter/expr/term.hpp>
+#include <sinter/expr/scalar_node.hpp>
 
 namespace sinter::detail {
 
@@ -14,9 +16,11 @@ public:
 
     void add_context(const context& devices);
 
-    /// The context of its arrays, if it has any.
-    const context* owner = nullptr;
-    context owner_or_default() const { return owner != nullptr ? *owner : default_context(); }
+    bool has_context() const { return owner_ != nullptr || !scalars_.empty(); }
+
+    /// That of the arrays, else of the first scalar, else the default one. Scalars of other
+    /// contexts are read here, since they will be passed as host values.
+    const context& settle_context();
 
     /// 32-bit indices are faster, and serve all but the largest arrays.
     element_type index_type() const {
@@ -28,6 +32,12 @@ private:
     void add_shape(const extents& added, extents& shape);
 
     std::int64_t largest_size_ = 0;
+    const context* owner_ = nullptr;
+    std::optional<context> default_;
+    boost::container::small_vector<const scalar_node*, 4> scalars_;
 };
+
+/// Throws `shape_error` unless the value broadcasts to the target.
+void require_assignable(const extents& value, const extents& target);
 
 }  // namespace sinter::detail

@@ -1,8 +1,10 @@
 #include <sinter/expr/survey.hpp>
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include <sinter/base/error.hpp>
+#include <sinter/expr/index_map.hpp>
 
 namespace sinter::detail {
 
@@ -14,11 +16,20 @@ extents survey::add(const term& expression) {
 }
 
 void survey::add_context(const context& devices) {
-    if (owner == nullptr) owner = &devices;
-    if (*owner != devices)
+    if (owner_ == nullptr) owner_ = &devices;
+    if (*owner_ != devices)
         throw device_error(
             "the arrays of this statement belong to different contexts; bring them "
             "together with copy(context, array)");
+}
+
+const context& survey::settle_context() {
+    if (owner_ == nullptr)
+        owner_ = scalars_.empty() ? &default_.emplace(default_context())
+                                  : &scalars_[0]->element()->owner;
+    for (const scalar_node* next : scalars_)
+        if (next->element()->owner != *owner_) next->value();
+    return *owner_;
 }
 
 void survey::add_shape(const extents& added, extents& shape) {
@@ -43,12 +54,24 @@ void survey::visit(const term& next, extents& shape) {
                 return add_shape(data->shape, shape);
             }
             return add_shape(empty_extents(next.rank), shape);
+        case term_kind::device_value: return scalars_.push_back(&next.get<scalar_node>());
         case term_kind::host_value:
         case term_kind::parameter:
         case term_kind::random:
+        case term_kind::coordinate:
         case term_kind::position: return;
-        case term_kind::sized: add(*next.operands[0]); return add_shape(next.get<extents>(), shape);
+        default: break;
     }
+    const auto& change = next.get<shape_change>();
+    for (const term* operand : next.operands)
+        if (operand != nullptr) add(*operand);
+    add_shape(change.to, shape);
+}
+
+void require_assignable(const extents& value, const extents& target) {
+    if (!broadcasts_to(value, target))
+        throw shape_error(
+            fmt::format("cannot assign shape {} to shape {}", to_string(value), to_string(target)));
 }
 
 }  // namespace sinter::detail

@@ -10,14 +10,23 @@ namespace sinter::detail {
 
 /// In the comments: what the payload is.
 enum class term_kind : std::uint8_t {
-    operation,   ///< None. Applies `code` to the operands, by its type rule.
-    cast,        ///< None.
-    array,       ///< A `storage_handle`, which is null for an array that has no shape yet.
-    host_value,  ///< A `host_value`.
-    position,    ///< None. It has no shape of its own.
-    random,      ///< A `random_stream`. It has no shape of its own.
-    parameter,   ///< Its number, as a `std::uint16_t`. It stands in a reduction's operator.
-    sized,       ///< The `extents` that its operand is broadcast to.
+    operation,     ///< None. Applies `code` to the operands, by its type rule.
+    cast,          ///< None.
+    array,         ///< A `storage_handle`, which is null for an array that has no shape yet.
+    host_value,    ///< A `host_value`.
+    device_value,  ///< A `scalar_node` that has an element.
+    position,      ///< None. It has no shape of its own.
+    random,        ///< A `random_stream`. It has no shape of its own.
+    parameter,     ///< Its number, as a `std::uint16_t`. It stands in a reduction's operator.
+    coordinate,    ///< Its axis, as an `int`. It has no shape of its own.
+
+    // These change how their first operand is indexed. Each payload begins with a `shape_change`.
+    sized,    ///< The operand is broadcast.
+    reshape,  ///< The operand keeps its row-major order.
+    remap,    ///< An `index_map`. The second operand is the value beyond a constant edge.
+    stencil,  ///< A `stencil_map`. Likewise.
+    gather,   ///< A `gather_map`. The second operand is the indices.
+    fold,     ///< A `fold_map`. A user's operator and its initial value follow.
 };
 
 /// An expression with its C++ types erased. Templates go no further than to write these on the

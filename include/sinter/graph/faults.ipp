@@ -1,7 +1,7 @@
 #include <sinter/graph/faults.hpp>
 
 #include <algorithm>
-#include <sinter/base/error.hpp>
+#include <sinter/graph/reduction_kind.hpp>
 
 namespace sinter::detail {
 namespace {
@@ -28,10 +28,9 @@ private:
             case op::where: return either(of(a), either(when(a, of(b)), unless(a, of(c))));
             case op::logical_and: return either(of(a), when(a, of(b)));
             case op::logical_or: return either(of(a), unless(a, of(b)));
-            case op::reducer:
-                if (a != no_node && of(a) != no_node)
-                    throw error("the operator of reduce may divide integers only by a host scalar");
-                return b == no_node ? no_node : of(b);
+            case op::reducer: return b == no_node ? no_node : of(b);
+            case op::visit: return c == no_node ? of(a) : when(c, of(a));
+            case op::fold: return either(c == no_node ? of(a) : in_any_step(next), of(b));
             case op::store:
             case op::statement: return no_node;
             default: break;
@@ -41,10 +40,23 @@ private:
         return result;
     }
 
+    /// A fold's faults are found by a second fold, over the same loop.
+    node_id in_any_step(const node& fold) {
+        constexpr element_type boolean = element_type::boolean;
+        const node_id fault = of(fold.operands[0]);
+        if (fault == no_node) return no_node;
+        const node_id visit = nodes_.add({op::visit, boolean, 0, {fault, no_node, no_node}});
+        const node_id any =
+            nodes_.add({op::reducer, boolean, static_cast<std::uint16_t>(reduction_kind::max)});
+        return nodes_.add({op::fold, boolean, 0, {visit, any, fold.operands[2]}});
+    }
+
     node_id own_fault(const node& next) {
         const bool divides = next.code == op::divide || next.code == op::modulo;
         if (kind_ == fault_kind::division_by_zero && divides && !is_floating(next.type))
             return nodes_.apply(op::logical_not, next.operands[1]);
+        if (kind_ == fault_kind::bad_index && next.code == op::checked)
+            return nodes_.apply(op::greater_equal, next.operands[0], next.operands[1]);
         return no_node;
     }
 

@@ -16,6 +16,9 @@ public:
     std::string_view obstacle(const statement& next) const {
         if (space_ == no_node) return {};
         if (next.space != space_) return "the next statement has another shape";
+        const loop_kind team = work_->team_among(work_->nodes_of(next));
+        if (team != team_ && team != loop_kind::serial && team_ != loop_kind::serial)
+            return "the next statement reduces along other axes";
         for (const node_id access : work_->reads_of(next)) {
             if (reduces_into(access)) return "the next statement needs the result of a reduction";
             if (writes_elsewhere(access))
@@ -33,6 +36,7 @@ public:
 
     void join(statement next, const std::vector<std::size_t>& readers) {
         space_ = next.space;
+        team_ = std::max(team_, work_->team_among(work_->nodes_of(next)));
         for (const node_id access : work_->reads_of(next)) reads_.insert(access);
         work_->nodes.rewrite(next.roots(), [&](node_id id) { return forwarded(id); });
         for (std::size_t k = 0; k != next.outputs.size(); ++k) {
@@ -87,6 +91,7 @@ private:
 
     program* work_;
     node_id space_ = no_node;
+    loop_kind team_ = loop_kind::serial;
     std::vector<pending_store> stores_;
     std::vector<check> checks_;
     std::unordered_set<node_id> reads_;

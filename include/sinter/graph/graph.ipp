@@ -41,6 +41,7 @@ std::vector<node_id> graph::reachable(std::span<const node_id> roots) const {
         found.push_back(id);
     };
     std::ranges::for_each(roots, visit);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows
     for (std::size_t next = 0; next != found.size(); ++next)
         for_each_child(nodes_[found[next]], visit);
     std::ranges::sort(found);

@@ -40,6 +40,7 @@ constexpr std::size_t child_count(op code) {
         case op::argument:
         case op::space:
         case op::array: return 0;
+        case op::loop:
         case op::dense_access:
         case op::access: return 2;
         default: return 3;

@@ -18,12 +18,27 @@ enum class op : std::uint8_t {
 #undef SINTER_OP_CODE
 
         cast,  ///< {value}
+    after,     ///< {value, other}. The value, but with the faults of both.
     argument,  ///< origin. A host value, passed at launch.
     constant,  ///< Its bits. Never a user's value, which is always an argument.
-    position,  ///< The row-major position in the statement's space.
+
+    // Indices. These have the space's type, and never overflow.
+    position,        ///< The row-major position in the statement's space.
+    row,             ///< The position, divided by the last extent.
+    column,          ///< The last coordinate.
+    loop,            ///< {count} origin. The step of a fold; the detail is its `loop_kind`.
+    index_add,       ///< {index, index}
+    index_multiply,  ///< {index, argument}
+    quotient,        ///< {index, factor, shift}. On the tape its value is the divisor.
+    rest,            ///< {index, its quotient, divisor}
+    edge,            ///< {index, extent}. The detail is its `edge_rule`.
+    checked,         ///< {unsigned value, extent}. A fault, and 0, unless it is the smaller.
 
     random,     ///< {position, seed, stream}. Random bits.
-    fold,       ///< {value, reducer}. The value, reduced over the whole space.
+    fold,       ///< {value, reducer}, over the whole space; or {visit, reducer, loop}.
+    visit,      ///< {value or tuple, position or none, guard or none}. What one step takes in.
+    tuple,      ///< {value, tuple or none}. The total of an earlier fold.
+    total,      ///< {fold}. One value of its total, before it is finished; the detail says which.
     reducer,    ///< {a user's operator, initial value}, or neither. The detail is its kind.
     parameter,  ///< Of a fragment. The detail is its number.
 
@@ -31,9 +46,10 @@ enum class op : std::uint8_t {
     array,         ///< origin. One storage; the detail holds its `array_flags`.
     dense_access,  ///< {array} origin. The array has the space's size and is met in order.
     access,        ///< {array, index or none} origin. The origin's value is added to the index.
-    load,          ///< {access}
-    store,         ///< {access, value}
-    statement,     ///< {space}. Ends a statement, which holds the stores since the last one.
+
+    load,       ///< {access}
+    store,      ///< {access, value, guard or none}. The detail is its `store_mode`.
+    statement,  ///< {space}. Ends a statement, which holds the stores since the last one.
 };
 
 /// How an operation's operands are converted, and what it gives.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <sinter/graph/graph.hpp>
+#include <sinter/graph/indexing.hpp>
 
 namespace sinter::detail {
 
@@ -15,6 +16,8 @@ struct output {
     node_id value = no_node;
     /// Written to a fresh buffer, which then replaces the array's own.
     bool renamed = false;
+    node_id guard = no_node;
+    store_mode mode = store_mode::assign;
 };
 
 /// Sets a bit in a fault word wherever the predicate holds.
@@ -34,6 +37,9 @@ struct statement {
     std::string_view ended_by;
 
     std::vector<node_id*> roots();
+
+    /// Kernels number their fault words from this, so that equal work is the same source.
+    std::size_t first_fault_word() const;
 };
 
 /// An array that a pass needs, shaped like a space. On the tape it takes two places after the last:
@@ -83,6 +89,11 @@ struct program {
     bool same_array_elsewhere(node_id a, node_id b) const {
         return a != b && array_of(a) == array_of(b);
     }
+
+    /// Who runs a node's loop; `serial` if it is no fold along axes. One kernel has one kind of
+    /// team.
+    loop_kind team_of(node_id id) const;
+    loop_kind team_among(std::span<const node_id> ids) const;
 
     bool is_whole_reduction(const output& written) const;
 

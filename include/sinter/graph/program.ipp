@@ -1,14 +1,20 @@
 #include <sinter/graph/program.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace sinter::detail {
 
 std::vector<node_id*> statement::roots() {
     std::vector<node_id*> result;
-    for (output& written : outputs) result.insert(result.end(), {&written.access, &written.value});
+    for (output& written : outputs)
+        result.insert(result.end(), {&written.access, &written.value, &written.guard});
     for (check& tested : checks) result.push_back(&tested.predicate);
     return result;
+}
+
+std::size_t statement::first_fault_word() const {
+    return checks.empty() ? 0 : std::ranges::min(checks, {}, &check::word).word;
 }
 
 program program::parse(std::span<const node> tape) {
@@ -24,7 +30,8 @@ program program::parse(std::span<const node> tape) {
             std::erase_if(open.outputs, [&](const output& earlier) {
                 return earlier.access == next.operands[0];
             });
-            open.outputs.push_back({next.operands[0], next.operands[1]});
+            open.outputs.push_back({next.operands[0], next.operands[1], false, next.operands[2],
+                                    static_cast<store_mode>(next.detail)});
         } else if (next.code == op::statement) {
             open.space = next.operands[0];
             result.statements.push_back(std::exchange(open, {}));
@@ -46,8 +53,21 @@ node_id program::load(node_id access) {
     return nodes.add({op::load, nodes[access].type, 0, {access, no_node, no_node}});
 }
 
+loop_kind program::team_of(node_id id) const {
+    const node fold = nodes[id];
+    if (fold.code != op::fold || fold.operands[2] == no_node) return loop_kind::serial;
+    return static_cast<loop_kind>(nodes[fold.operands[2]].detail);
+}
+
+loop_kind program::team_among(std::span<const node_id> ids) const {
+    for (const node_id id : ids)
+        if (team_of(id) != loop_kind::serial) return team_of(id);
+    return loop_kind::serial;
+}
+
 bool program::is_whole_reduction(const output& written) const {
-    return nodes[written.value].code == op::fold;
+    const node value = nodes[written.value];
+    return value.code == op::fold && value.operands[2] == no_node;
 }
 
 bool program::overwrites(const output& written) const {
@@ -83,9 +103,12 @@ kernel_limits kernel_limits::taken_by(const graph& nodes, std::span<const node_i
         const node next = nodes[id];
         if (next.code == op::argument) taken.argument_bytes += size_of(next.type);
         if (is_access(next)) ++accesses;
-        if (next.code == op::access) needs_offsets = true;
+        if (next.code == op::access || next.code == op::row || next.code == op::column ||
+            next.code == op::loop)
+            needs_offsets = true;
         const bool is_call =
-            is_elementwise(next.code) && info_of(next.code).rule == type_rule::floating;
+            next.code == op::access ||
+            (is_elementwise(next.code) && info_of(next.code).rule == type_rule::floating);
         taken.work += is_call ? library_call_work : 1;
         if (next.code == op::fold || next.code == op::random) taken.work += skeleton_work;
     }

@@ -1,8 +1,10 @@
 #include <sinter/graph/reductions.hpp>
 
 #include <limits>
+#include <map>
+#include <mutex>
+#include <utility>
 
-#include <sinter/graph/reduction_kind.hpp>
 #include <sinter/graph/symbol.hpp>
 
 namespace sinter::detail {
@@ -243,12 +245,29 @@ reducer trace(const reducer_formulas& formulas, symbol value, symbol position) {
 
 }  // namespace
 
+const std::vector<element_type>& total_types(reduction_kind kind, element_type input,
+                                             element_type index_type) {
+    static std::mutex mutex;
+    static auto& known = *new std::map<std::tuple<reduction_kind, element_type, element_type>,
+                                       std::vector<element_type>>;
+    const std::scoped_lock lock(mutex);
+    std::vector<element_type>& types = known[{kind, input, index_type}];
+    if (!types.empty()) return types;
+    graph nodes;
+    const symbol zero{&nodes, nodes.constant({input, 0})};
+    const reducer_formulas formulas =
+        formulas_of({op::reducer, input, static_cast<std::uint16_t>(kind)}, zero, index_type);
+    for (const symbol value : formulas.promote ? formulas.promote(formulas.start) : formulas.start)
+        types.push_back(value.type());
+    return types;
+}
+
 void define_reducers(program& work) {
     for (const statement& next : work.statements) {
         for (const node_id id : work.nodes_of(next)) {
             const node fold = work.nodes[id];
             if (fold.code != op::fold) continue;
-            const symbol zero = symbol{&work.nodes, fold.operands[0]}.like(0);
+            const symbol zero = symbol{&work.nodes, fold.operands[1]}.like(0);
             const element_type index_type = work.nodes[next.space].type;
             work.reducers[id] = trace(formulas_of(work.nodes[fold.operands[1]], zero, index_type),
                                       zero, zero.as(index_type));

@@ -40,8 +40,9 @@ private:
     /// Its children fit. Spills them, largest first, until the node does.
     node_id shrink(node_id id) {
         node parent = work_.nodes[id];
-        if (!is_elementwise(parent.code)) return id;
-        const auto children = std::span(parent.operands).first(info_of(parent.code).arity);
+        if (!is_elementwise(parent.code) && parent.code != op::cast) return id;
+        const auto children =
+            std::span(parent.operands.begin(), std::ranges::find(parent.operands, no_node));
         for (std::size_t round = 0; round != children.size() && !fits(id); ++round) {
             node_id& largest = *std::ranges::max_element(
                 children, {}, [&](node_id child) { return taken_by(child).work; });

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <sinter/codegen/emitter.hpp>
+
+namespace sinter::detail {
+
+/// The loop of a reduction along axes. It also gives the fold's `total` nodes their values.
+lane_value emit_fold(emitter& out, node_id fold);
+
+}  // namespace sinter::detail

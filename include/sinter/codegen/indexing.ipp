@@ -1,0 +1,75 @@
+#include <sinter/codegen/indexing.hpp>
+
+#include <fmt/format.h>
+
+namespace sinter::detail {
+namespace {
+
+lane_value emit_edge(emitter& out, const node& edge) {
+    const lane_value at = out.value(edge.operands[0]);
+    const std::string extent = out.value(edge.operands[1]).text;
+    const auto rule = static_cast<edge_rule>(edge.detail % far_edge);
+    const auto mapped = [&](const std::string& text, lane_type type) {
+        if (rule != edge_rule::wrap && rule != edge_rule::reflect)
+            return fmt::format("clamp({}, ({})0, {} - 1)", text, type.scalar().name(), extent);
+        return fmt::format("sinter_{}{}_{}({}, {})", edge.detail >= far_edge ? "far_" : "",
+                           rule == edge_rule::wrap ? "wrap" : "reflect", type.name(), text, extent);
+    };
+    if (!at.run) return out.declare({mapped(at.text, at.type), at.type});
+
+    // Only the slow path needs every lane's value, so that stays an expression.
+    const lane_type scalar = at.type.scalar();
+    const std::string first = rule == edge_rule::wrap
+                                  ? out.declare({mapped(at.run->first, scalar), scalar}).text
+                                  : at.run->first;
+    const lane_value is_run =
+        out.declare({fmt::format("{} && {} >= 0 && {} <= {} - {}", at.run->condition, first, first,
+                                 extent, at.type.lanes),
+                     {element_type::int32}});
+    return {mapped(at.text, at.type), at.type, lane_run{first, is_run.text}};
+}
+
+}  // namespace
+
+lane_value add_indices(emitter& out, const lane_value& a, const lane_value& b) {
+    const lane_value sum{fmt::format("({} + {})", a.text, b.text),
+                         a.type.lanes == 1 ? b.type : a.type};
+    const lane_value& run = a.run ? a : b;
+    const lane_value& other = a.run ? b : a;
+    if (!run.run || other.type.lanes != 1) return out.declare(sum);
+    return {sum.text, sum.type,
+            lane_run{fmt::format("({} + {})", run.run->first, other.text), run.run->condition}};
+}
+
+lane_value emit_index(emitter& out, const node& index) {
+    if (index.code == op::edge) return emit_edge(out, index);
+    const lane_value a = out.value(index.operands[0]);
+    const lane_value b = out.value(index.operands[1]);
+    if (index.code == op::index_add) return add_indices(out, a, b);
+
+    const lane_value c = index.operands[2] != no_node ? out.value(index.operands[2]) : b;
+    std::string_view spelling = "{0} * {1}";
+    if (index.code == op::quotient)
+        spelling = "as_{T}((mul_hi(as_{U}({0}), ({U})({1})) + as_{U}({0})) >> {2})";
+    if (index.code == op::rest) spelling = "{0} - {1} * {2}";
+    if (index.code == op::checked) spelling = "convert_{T}({0} < {1} ? {0} : 0)";
+    const lane_type type = a.type.with(index.type);
+    return out.declare(
+        {fill(fill(spelling, type), {{"0", a.text}, {"1", b.text}, {"2", c.text}}), type});
+}
+
+lane_value run_within(lane_type type, const std::string& first, const std::string& low,
+                      const std::string& high, const std::string& is_whole) {
+    return {fmt::format("clamp({} + {}, ({}){}, {} - 1)", first, lane_numbers(type),
+                        type.scalar().name(), low, high),
+            type, lane_run{first, is_whole}};
+}
+
+std::string lanes_within(lane_type type, const std::string& first, const std::string& low,
+                         const std::string& high) {
+    return fmt::format("convert_{0}(({1} + {2} >= {3}) & ({1} + {2} < {4}))",
+                       type.with(element_type::boolean).name(), first, lane_numbers(type), low,
+                       high);
+}
+
+}  // namespace sinter::detail

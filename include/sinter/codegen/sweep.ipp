@@ -1,0 +1,202 @@
+#include <sinter/codegen/sweep.hpp>
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include <sinter/codegen/indexing.hpp>
+#include <sinter/codegen/memory.hpp>
+#include <sinter/codegen/reduction.hpp>
+
+namespace sinter::detail {
+namespace {
+
+// Both shapes give each work-group a contiguous chunk. A GPU's work-items interleave within it, so
+// that their accesses coalesce; a CPU's group is one work-item.
+constexpr std::string_view plain_loop = R"(
+    const {I} start = ({I})get_group_id(0) * {chunk};
+    const {I} end = min(start + {chunk}, {count});
+    #pragma unroll 1
+    for ({I} i = start + ({I})get_local_id(0) * {lanes}; i < end; i += {step}) {)";
+
+// Every team of a group takes the same number of turns, because its folds hold barriers.
+constexpr std::string_view row_loop = R"(
+    const int team = 1 << {team_log};
+    const int member = get_local_id(0) & (team - 1);
+    const uint band = (uint)get_group_id(0) / (uint){across};
+    const {I} start = ({I})((uint)get_group_id(0) - band * (uint){across}) * {chunk};
+    const {I} rows_end = min((({I})band + 1) * {tile_rows}, {count});
+    #pragma unroll 1
+    for ({I} turn = ({I})band * {tile_rows}; turn < rows_end; turn += {group} >> {team_log}) {
+        const {I} own_row = turn + (({I})get_local_id(0) >> {team_log});
+        const {I} row = {first} + min(own_row, rows_end - 1);)";
+
+// Chunks start `lead` early, so that the vectors of the first output are aligned.
+constexpr std::string_view run_loop = R"(
+    const {I} end = {high} - start <= {chunk} ? {high} : start + {chunk} - {lead};
+    #pragma unroll 1
+    for ({I} i = start - {lead} + member * {lanes}; i < end; i += team * {lanes}) {
+        const int whole = i >= {low} && i + {lanes} <= {high};)";
+
+class sweep {
+public:
+    explicit sweep(emitter& out)
+        : out_(out),
+          index_{out.index_type, out.cover == layout::teams ? 1 : out.lanes},
+          reductions_(out, index_.lanes) {}
+
+    void emit() {
+        out_.open_scope();
+        switch (out_.cover) {
+            case layout::plain: plain(); break;
+            case layout::flat: flat(); break;
+            case layout::tiles: tiles(); break;
+            case layout::teams: teams(); break;
+        }
+        out_.close_scope();
+        reductions_.finish();
+    }
+
+private:
+    void add(std::string_view text, substitutions more = {}) {
+        std::string filled = fill(fill(text, more), {{"I", index_.scalar().name()},
+                                                     {"lanes", fmt::to_string(index_.lanes)},
+                                                     {"group", fmt::to_string(group_size())}});
+        out_.body.add(out_.arguments.fill_launch_values(filled, out_.index_type));
+    }
+
+    std::size_t group_size() const { return out_.target.group_size; }
+
+    void bind_all(op code, const lane_value& value) {
+        for (const node_id id : out_.ids)
+            if (out_.work.nodes[id].code == code) out_.bind(id, value);
+    }
+
+    void plain() {
+        add(plain_loop, {{"step", fmt::to_string(index_.lanes * group_size())}});
+        const std::string first = "(" + out_.launch(launch_value::first) + " + i)";
+        out_.position = {"(" + first + " + " + lane_numbers(index_) + ")", index_,
+                         lane_run{first, "1"}};
+        out_.live_lanes =
+            fmt::format("({} < (int)(end - i))", lane_numbers(index_.with(element_type::int32)));
+        effects(fmt::format("i + {} <= end", index_.lanes));
+        add("}");
+    }
+
+    void flat() {
+        add(R"(
+            const int team = {group}, member = get_local_id(0);
+            const {I} start = {first} + ({I})get_group_id(0) * {chunk};
+            const {I} limit = {first} + {count};)");
+        runs(out_.launch(launch_value::first), "limit",
+             [&](const lane_value& at) { out_.position = at; });
+    }
+
+    void tiles() {
+        open_rows();
+        bind_all(op::row, {"row", index_.scalar()});
+        out_.position = {"0", index_.scalar()};
+        team_folds();
+        add("if (own_row < rows_end) {");
+        const std::string columns = out_.launch(launch_value::columns);
+        const lane_value row_start = out_.declare({"row * " + columns, index_.scalar()});
+        runs("0", columns, [&](const lane_value& at) {
+            bind_all(op::column, at);
+            out_.position = add_indices(out_, row_start, at);
+        });
+        add("}\n}");
+    }
+
+    void teams() {
+        open_rows();
+        const std::string columns = out_.launch(launch_value::columns);
+        out_.position = {"row", index_};
+        bind_all(op::row, {"(row / " + columns + ")", index_});
+        bind_all(op::column, {"(row % " + columns + ")", index_});
+        team_folds();
+        add("if (own_row < rows_end && member == 0) {");
+        out_.live_lanes = "-1";
+        effects("1");
+        add("}\n}");
+    }
+
+    void open_rows() {
+        // A group of one is a team of one, which the compiler should know.
+        add(group_size() == 1 ? fill(row_loop, {{"team_log", "0"}}) : std::string(row_loop));
+    }
+
+    void team_folds() {
+        for (const node_id id : out_.ids)
+            if (out_.work.team_of(id) != loop_kind::serial) out_.value(id);
+    }
+
+    template <class Move>
+    void runs(const std::string& low, const std::string& high, const Move& move_to) {
+        out_.open_scope();
+        move_to(run_within(index_, low, low, high, "1"));
+        const std::string lead = misalignment();
+        out_.close_scope();
+
+        add(run_loop, {{"low", low}, {"high", high}, {"lead", lead}});
+        move_to(run_within(index_, "i", low, high, "whole"));
+        out_.live_lanes = lanes_within(index_, "i", low, high);
+        effects("whole");
+        add("}");
+    }
+
+    /// How far the first output, or else the first input, is from a whole vector.
+    std::string misalignment() {
+        const auto is_arithmetic = [&](node_id access) {
+            return std::ranges::none_of(out_.work.nodes.reachable({&access, 1}), [&](node_id id) {
+                return out_.work.nodes[id].code == op::checked ||
+                       out_.work.nodes[id].code == op::loop;
+            });
+        };
+        std::vector<std::pair<node_id, const output*>> candidates;
+        for (const output& written : out_.kernel.outputs)
+            if (is_store(written)) candidates.emplace_back(written.access, &written);
+        for (const node_id read : out_.work.reads_among(out_.ids))
+            candidates.emplace_back(read, nullptr);
+        for (const auto& [access, written] : candidates) {
+            if (!is_arithmetic(access)) continue;
+            const std::size_t buffer = written != nullptr
+                                           ? out_.arguments.write(out_.work, *written)
+                                           : out_.arguments.read(out_.work, access);
+            if (const lane_value at = place_of(out_, access, buffer); at.run)
+                return out_
+                    .declare(
+                        {fmt::format("{} & {}", at.run->first, index_.lanes - 1), index_.scalar()})
+                    .text;
+        }
+        return "0";
+    }
+
+    bool is_store(const output& written) const { return !out_.work.is_whole_reduction(written); }
+
+    /// Everything is computed before anything is written.
+    void effects(const std::string& is_whole) {
+        for (const output& written : out_.kernel.outputs) {
+            if (!is_store(written)) continue;
+            for (const node_id needed :
+                 {written.value, written.guard, out_.work.nodes[written.access].operands[1]})
+                if (needed != no_node) out_.value(needed);
+        }
+        reductions_.add_element(is_whole);
+        for (const check& tested : out_.kernel.checks) emit_check(out_, tested);
+        for (const output& written : out_.kernel.outputs)
+            if (is_store(written)) emit_store(out_, written);
+    }
+
+    emitter& out_;
+    lane_type index_;
+    whole_reductions reductions_;
+};
+
+}  // namespace
+
+void emit_sweep(emitter& out) {
+    if (std::ranges::any_of(out.ids, [&](node_id id) { return out.work.reducers.contains(id); }))
+        accumulator::declare_team_memory(out);
+    sweep(out).emit();
+}
+
+}  // namespace sinter::detail

@@ -1,0 +1,102 @@
+#include <sinter/exec/kernel_launch.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+#include <sinter/codegen/geometry.hpp>
+
+namespace sinter::detail {
+
+kernel_launch::kernel_launch(context_state& owner, const tape& statements, planned_kernel& planned,
+                             std::size_t first_fault_word)
+    : state(owner),
+      recorded(statements),
+      space(statements.shape_at(planned.space)),
+      arguments(planned.arguments()),
+      planned_(planned),
+      first_fault_word_(first_fault_word + planned.first_fault_word) {
+    for (std::size_t k = 0; k != arguments.buffers.size(); ++k) {
+        const buffer_parameter& parameter = arguments.buffers[k];
+        storage& data = recorded.storage_at(parameter.array);
+        if (parameter.renamed)
+            fresh_.emplace_back(k, make_storage(data.owner, data.type, data.shape))
+                .second->reserve();
+        else if (!data.is_blank)
+            continue;
+        else if (parameter.overwrites && !parameter.reads)
+            data.reserve();
+        else
+            data.materialise();
+    }
+}
+
+void kernel_launch::build(std::size_t part) {
+    planned_kernel::on_part& code = planned_.parts[part];
+    if (!code.built)
+        code.built = state.parts[part]->commands.build(code.source.text, generated_kernel_name);
+}
+
+storage& kernel_launch::array_of(std::size_t buffer) const {
+    for (const auto& [renamed, fresh] : fresh_)
+        if (renamed == buffer) return *fresh;
+    return recorded.storage_at(arguments.buffers[buffer].array);
+}
+
+kernel_launch::windows kernel_launch::own_windows(std::size_t part) const {
+    windows result;
+    for (std::size_t k = 0; k != arguments.buffers.size(); ++k)
+        result.push_back(&array_of(k).parts[part]);
+    return result;
+}
+
+void kernel_launch::enqueue(std::size_t part, interval positions, const windows& memory,
+                            const total_slots& totals) {
+    part_state& device = *state.parts[part];
+    const auto& [source, built] = planned_.parts[part];
+    launch_range range{positions.first, positions.size(), space.rank() == 0 ? 1 : space.back()};
+    for (const node_id count : source.loop_counts)
+        range.loop_steps =
+            std::max(range.loop_steps, static_cast<std::int64_t>(recorded.value_at(count)));
+    geometry sizes = geometry_for(source, device.tuned, range);
+    sizes[launch_value::fault_base] = static_cast<std::int64_t>(first_fault_word_);
+
+    unsigned index = 0;
+    for (const window* held : memory) built->set_buffer(index++, held->memory);
+    if (arguments.has_checks) built->set_buffer(index++, device.fault_words);
+    if (arguments.scratch_words != 0) {
+        sizes[launch_value::totals_at] = static_cast<std::int64_t>(totals.groups_at);
+        sizes[launch_value::earlier_totals] = static_cast<std::int64_t>(totals.earlier);
+        sizes[launch_value::hand_on_at] = static_cast<std::int64_t>(totals.hand_on_at);
+        const std::size_t slots = totals.earlier + static_cast<std::size_t>(sizes.groups);
+        device.reserve_scratch(totals.groups_at + slots * arguments.scratch_words,
+                               totals.groups_at);
+        built->set_buffer(index++, device.scratch);
+    }
+
+    // Each field is written as eight bytes, of which the next field overwrites the excess.
+    std::array<std::byte, largest_argument_bytes + 8> bytes;  // NOLINT(*-member-init)
+    for (const field& next : source.arguments.fields) {
+        std::uint64_t value = 0;
+        if (next.from == field::source::tape)
+            value = recorded.value_at(static_cast<node_id>(next.which));
+        else if (next.from == field::source::launch)
+            value = static_cast<std::uint64_t>(sizes.values[next.which]);
+        else
+            value = recorded.value_at(arguments.buffers[next.which].access) -
+                    static_cast<std::uint64_t>(memory[next.which]->range.first);
+        std::memcpy(&bytes[next.offset], &value, sizeof value);
+    }
+    built->set_bytes(index, bytes.data(), source.arguments.field_bytes);
+    device.launch(*built, sizes.groups);
+    if (state.has_several_devices) device.commands.flush();
+}
+
+void kernel_launch::publish() {
+    for (const auto& [renamed, fresh] : fresh_)
+        std::swap(recorded.storage_at(arguments.buffers[renamed].array).parts, fresh->parts);
+    for (const buffer_parameter& parameter : arguments.buffers)
+        if (parameter.writes) recorded.storage_at(parameter.array).mark_written();
+    for (const node_id local : planned_.releases) recorded.storage_at(local).release();
+}
+
+}  // namespace sinter::detail

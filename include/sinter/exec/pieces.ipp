@@ -1,0 +1,179 @@
+#include <sinter/exec/pieces.hpp>
+
+#include <algorithm>
+
+#include <sinter/exec/footprint.hpp>
+
+namespace sinter::detail {
+namespace {
+
+/// The first value in [low, high) for which a predicate fails, given that it then stays false.
+template <class Predicate>
+std::int64_t first_failure(std::int64_t low, std::int64_t high, const Predicate& holds) {
+    while (low < high) {
+        const std::int64_t middle = low + (high - low) / 2;
+        if (holds(middle))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/// Works in slices of the space's first axis, here called rows.
+class piece_cutter {
+public:
+    piece_cutter(const tape& recorded, const extents& space,
+                 std::span<const buffer_parameter> buffers)
+        : tape_(recorded),
+          space_(space),
+          buffers_(buffers),
+          rows_(space.rank() == 0 ? 1 : space[0]),
+          row_size_(space.size() / rows_) {}
+
+    std::vector<piece> cut(std::span<const double> weights) {
+        const partition shares = shares_of(weights);
+        for (std::size_t part = 0; part != shares.size(); ++part)
+            if (!shares[part].empty()) cut_share(part, shares[part]);
+        return std::move(pieces_);
+    }
+
+private:
+    interval reach(std::size_t buffer, interval rows) const {
+        return footprint(tape_, buffers_[buffer].access, space_,
+                         {rows.first * row_size_, rows.last * row_size_});
+    }
+
+    const storage& array_of(std::size_t buffer) const {
+        return tape_.storage_at(buffers_[buffer].array);
+    }
+
+    bool is_local(std::size_t buffer, std::size_t part, interval rows) const {
+        const interval range = reach(buffer, rows);
+        return range.empty() || array_of(buffer).parts[part].range.contains(range);
+    }
+
+    /// The buffer whose parts the work follows: the first output, or else the largest input, that
+    /// the rows go through one after another.
+    std::optional<std::size_t> anchor() const {
+        std::optional<std::size_t> best;
+        std::int64_t best_size = 0;
+        for (std::size_t k = 0; k != buffers_.size(); ++k) {
+            if (buffers_[k].is_reduced) continue;
+            const std::int64_t size = reach(k, {0, rows_}).size();
+            const std::int64_t of_row = reach(k, {0, 1}).size();
+            const bool is_in_one_part =
+                std::ranges::any_of(array_of(k).parts, [&](const window& held) {
+                    return held.range.contains(reach(k, {0, rows_}));
+                });
+            if (buffers_[k].writes && !buffers_[k].is_scattered &&
+                (of_row <= size / rows_ + 1 || is_in_one_part))
+                return k;
+            if (of_row * rows_ > 2 * size || size <= best_size) continue;
+            best = k;
+            best_size = size;
+        }
+        return best;
+    }
+
+    partition shares_of(std::span<const double> weights) const {
+        partition shares = partition_of(space_, weights);
+        for (interval& share : shares) share = {share.first / row_size_, share.last / row_size_};
+        const std::optional<std::size_t> buffer = anchor();
+        if (!buffer) return shares;
+        const auto start_of = [&](std::int64_t row) {
+            return reach(*buffer, {row, row + 1}).first;
+        };
+        const bool is_ascending = start_of(0) <= start_of(rows_ - 1);
+        // Each share starts where the last ended, so they cover the rows whatever the order is.
+        std::int64_t next = 0;
+        for (std::size_t k = 0; k != shares.size(); ++k) {
+            const std::size_t part = is_ascending ? k : shares.size() - 1 - k;
+            const interval held = array_of(*buffer).parts[part].range;
+            const std::int64_t last =
+                k + 1 == shares.size() ? rows_ : first_failure(next, rows_, [&](std::int64_t row) {
+                    return is_ascending ? start_of(row) < held.last : start_of(row) >= held.first;
+                });
+            shares[part] = {std::exchange(next, last), last};
+        }
+        return shares;
+    }
+
+    void cut_share(std::size_t part, interval share) {
+        const std::int64_t middle = share.first + share.size() / 2;
+        interval interior = share;
+        replicated_.assign(buffers_.size(), false);
+        for (std::size_t k = 0; k != buffers_.size(); ++k) {
+            if (buffers_[k].is_reduced || is_local(k, part, interior)) continue;
+            if (!is_local(k, part, {middle, middle + 1})) {
+                replicated_[k] = !buffers_[k].writes;
+                continue;
+            }
+            interior.first = first_failure(interior.first, middle, [&](std::int64_t row) {
+                return !is_local(k, part, {row, middle + 1});
+            });
+            interior.last = first_failure(middle + 1, interior.last, [&](std::int64_t row) {
+                return is_local(k, part, {middle, row + 1});
+            });
+        }
+        add_strip(part, {share.first, interior.first});
+        add(part, interior);
+        add_strip(part, {interior.last, share.last});
+    }
+
+    /// Cuts a strip again where an axis wraps round, or its halo would span the whole array.
+    void add_strip(std::size_t part, interval rows) {
+        while (!rows.empty()) {
+            const std::int64_t last =
+                first_failure(rows.first + 1, rows.last, [&](std::int64_t row) {
+                    return is_compact({rows.first, row + 1});
+                });
+            // A pattern that never settles is not worth more launches.
+            const bool is_last = pieces_.size() >= 8 * (part + 1);
+            add(part, {rows.first, is_last ? rows.last : last});
+            rows.first = pieces_.back().positions.last / row_size_;
+        }
+    }
+
+    bool is_compact(interval rows) const {
+        for (std::size_t k = 0; k != buffers_.size(); ++k) {
+            if (replicated_[k] || buffers_[k].is_reduced) continue;
+            const std::int64_t of_slice =
+                array_of(k).shape.rank() == 0 ? 1 : array_of(k).shape.stride(0);
+            const std::int64_t of_row =
+                std::max(of_slice, reach(k, {rows.first, rows.first + 1}).size());
+            if (reach(k, rows).size() / 4 > rows.size() * of_row) return false;
+        }
+        return true;
+    }
+
+    void add(std::size_t part, interval rows) {
+        piece& added = pieces_.emplace_back();
+        added.part = part;
+        added.positions = {rows.first * row_size_, rows.last * row_size_};
+        for (std::size_t k = 0; k != buffers_.size(); ++k) {
+            auto from = replicated_[k] ? source_of_elements::replica : source_of_elements::halo;
+            if (buffers_[k].is_reduced || is_local(k, part, rows))
+                from = source_of_elements::own_part;
+            added.needs.push_back({from, reach(k, rows)});
+        }
+    }
+
+    const tape& tape_;
+    const extents& space_;
+    std::span<const buffer_parameter> buffers_;
+    std::int64_t rows_;
+    std::int64_t row_size_;
+    std::vector<bool> replicated_;
+    std::vector<piece> pieces_;
+};
+
+}  // namespace
+
+std::vector<piece> cut_into_pieces(const tape& recorded, const extents& space,
+                                   std::span<const buffer_parameter> buffers,
+                                   std::span<const double> weights) {
+    return piece_cutter(recorded, space, buffers).cut(weights);
+}
+
+}  // namespace sinter::detail
