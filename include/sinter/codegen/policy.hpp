@@ -19,7 +19,8 @@ struct policy {
     std::size_t streaming_bytes = 0;
     bool ptx = false;
     bool contract = true;
-    bool own_math = false;  ///< The functions of cpu_math.hpp replace the runtime's.
+    bool own_math = false;     ///< The functions of cpu_math.hpp replace the runtime's.
+    bool pocl_faults = false;  ///< Kernels avoid the faults of PoCL in runtime_faults.ipp.
     /// A GPU's work-item reduces at least and, while there are few groups, at most this many
     /// vectors.
     std::int64_t least_reduction_steps = 4;

@@ -27,6 +27,7 @@ policy policy_for(const device_info& info, const context_options& options) {
     result.shape = options.shape == kernel_shape::automatic ? own : options.shape;
     result.compute_units = info.compute_units;
     result.contract = options.contract;
+    result.pocl_faults = info.is_pocl;
     if (result.is_gpu()) {
         std::size_t size = std::min(tuning::gpu_group_size, info.max_group_size);
         if (options.max_group_size != 0) size = std::min(size, options.max_group_size);
