@@ -102,8 +102,10 @@ void emit_store(emitter& out, const output& written) {
 }
 
 void emit_check(emitter& out, const check& tested) {
-    out.body.add("if (any({fault} & {live})) atomic_or({words} + {base} + {word}, {kind});",
-                 {{"fault", out.value(tested.predicate).at(out.position.type.lanes)},
+    const lane_type mask = out.position.type.with(element_type::boolean);
+    out.body.add("if ({any}({fault} & {live})) atomic_or({words} + {base} + {word}, {kind});",
+                 {{"any", "sinter_any_" + mask.name()},
+                  {"fault", out.value(tested.predicate).at(mask.lanes)},
                   {"live", out.live_lanes},
                   {"words", out.arguments.fault_words()},
                   {"base", out.launch(launch_value::fault_base)},
