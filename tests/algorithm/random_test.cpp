@@ -151,8 +151,27 @@ TEST_P(Random, BernoulliHasItsProbability) {
     EXPECT_TRUE(holds(eval(random.bernoulli(p)), tabulate<bool>(100, alternating)));
 }
 
+TEST_P(Random, DiscreteFollowsItsWeightsAndNeverGivesOneOfNoWeight) {
+    sn::rng random(7);
+    const auto drawn = [&](const auto& weights) { return eval(random.discrete(weights, samples)); };
+    EXPECT_TRUE(
+        has_frequencies(drawn(std::vector{0, 1, 6, 0, 3, 0}), {{1, 0.1}, {2, 0.6}, {4, 0.3}}));
+    EXPECT_TRUE(has_frequencies(drawn(std::array{1e308, 1e308}), {{0, 0.5}, {1, 0.5}}));
+    EXPECT_TRUE(has_frequencies(drawn(std::array{1e-320}), {{0, 1}}));
+}
+
+TEST_P(Random, AKeptDiscreteTableGivesTheSameValuesOnAnyDevices) {
+    const std::array weights{1, 2, 3, 4};
+    const sn::discrete_table table(shared_context(layout::one_device), weights);
+    const std::vector expected = eval(sn::rng(8).discrete(table, 1003)).to_host();
+    EXPECT_TRUE(holds(eval(sn::rng(8).discrete(weights, 1003)), expected));
+}
+
 TEST_P(Random, BadParametersThrow) {
     sn::rng random;
+    for (const auto& weights :
+         std::vector<std::vector<double>>{{}, {0, 0}, {1, -1}, {1, std::nan("")}, {1, HUGE_VAL}})
+        EXPECT_TRUE(throws<sn::range_error>([&] { random.discrete(weights); }, {"weights"}));
     EXPECT_TRUE(throws<sn::range_error>([&] { random.integers(5, 5); }, {"[5, 5)"}));
     EXPECT_TRUE(throws<sn::range_error>([&] { random.integers<std::uint8_t>(0, 257); }, {"257"}));
     EXPECT_TRUE(throws<sn::range_error>([&] { random.integers<unsigned>(-1, 5); }, {"-1"}));

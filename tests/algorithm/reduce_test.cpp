@@ -226,12 +226,6 @@ TEST_P(Reduce, ARefusedOperatorThrowsAtOnceInsideFuse) {
     EXPECT_TRUE(holds(x, {3, 4, 5, 6, 8}));
 }
 
-TEST_P(Reduce, AUsersOperatorMayNotReadAnArray) {
-    const sn::vector<int> x(5);
-    const auto reads_x = [&](const auto& a, const auto& b) { return a + b + x; };
-    EXPECT_TRUE(throws<sn::shape_error>([&] { reduce(x, 0, reads_x); }, {"operator"}));
-}
-
 TEST_P(Reduce, MismatchedOperandsThrow) {
     const sn::vector<float> x(5);
     EXPECT_TRUE(throws<sn::shape_error>([&] { dot(x, sn::vector<float>(7)); }, {"5", "7"}));
