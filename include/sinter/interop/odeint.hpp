@@ -129,8 +129,7 @@ struct odeint_algebra {
 #undef SINTER_FOR_EACH
 #undef SINTER_COMPONENTS
 
-    /// The greatest magnitude in any component, in one host read. NaN if there is one. The
-    /// components must share a context.
+    /// The greatest magnitude in any component, in one host read. NaN if there is one.
     template <detail::odeint_state State>
     static auto norm_inf(const State& state) {
         const auto components = detail::components_of(state);
