@@ -46,6 +46,22 @@ def further_part(r):
     return (r.us(many) - r.us(one) - by_hand) / further
 
 
+def grid(*rows):
+    return [f"grid/{row}" for row in rows]
+
+
+PLAIN_SUMS = grid("sum/rows", "sum/columns")
+OTHER_SUMS = grid(
+    *(f"sum/{shape}-{lines}" for shape in ("tall", "wide") for lines in ("rows", "columns")),
+    *(f"sum/cube-{axis}" for axis in range(3)),
+)
+TRANSPOSITIONS = grid("transpose", "transpose/add")
+FIVE_POINTS = grid("stencil/5", "stencil/5-slices")
+SEVEN_POINTS = grid("stencil/7", "stencil/7-slices")
+STREAMS = grid("softmax", "slice", "broadcast")
+GRID = PLAIN_SUMS + OTHER_SUMS + TRANSPOSITIONS + FIVE_POINTS + SEVEN_POINTS + STREAMS
+PARTS = "grid/stencil/4-parts"
+
 # Each is a description, a function of the results, a comparison and a limit.
 EVERY_DEVICE = [
     ("each further part: µs above a bare enqueue", further_part, "<=", 0.5),
@@ -54,6 +70,8 @@ EVERY_DEVICE = [
     ("lorenz: launches", lambda r: r.get("lorenz", "launches"), "<=", 1),
     host_cost("fuse/overwritten"),
     host_cost("fuse/chained"),
+    ("grid/softmax: launches", lambda r: r.get("grid/softmax", "launches"), "<=", 1),
+    (f"{PARTS}: rows moved a boundary", lambda r: r.get(PARTS, "rows_a_boundary"), "<=", 2),
 ]
 TARGETS = {
     "gpu": [
@@ -90,6 +108,15 @@ TARGETS = {
         takes("lorenz/small", 13),
         *(takes(f"lorenz/{row}", 40, steps=10) for row in ("ten", "odeint", "odeint-kept")),
         takes("random/uniform", 200),
+        *(of_copy(row, 95) for row in PLAIN_SUMS),
+        *(against(row, "pytorch", "PyTorch", 0.98) for row in PLAIN_SUMS),
+        *(of_copy(row, 80) for row in OTHER_SUMS),
+        *(against(row, "pytorch", "PyTorch", 1) for row in OTHER_SUMS),
+        *(of_copy(row, 90) for row in TRANSPOSITIONS + STREAMS),
+        against("grid/transpose", "pytorch", "PyTorch", 2.7),
+        against("grid/softmax", "pytorch", "PyTorch", 1, ">"),
+        *(of_copy(row, 85) for row in FIVE_POINTS),
+        *(of_copy(row, 75) for row in SEVEN_POINTS),
         *EVERY_DEVICE,
     ],
     "cpu": [
@@ -107,6 +134,12 @@ TARGETS = {
         of_copy("dot", 90),
         against("lorenz", "openmp", "OpenMP", 1, ">"),
         against("black-scholes", "openmp", "OpenMP", 4),
+        *(
+            against(row, peer, name, 2 if row in TRANSPOSITIONS else 1)
+            for row in GRID
+            for peer, name in (("openmp", "OpenMP"), ("eigen", "Eigen"))
+        ),
+        (f"{PARTS}: arrays more", lambda r: round(r.get(PARTS, "arrays_more"), 1), "<=", 1),
         *EVERY_DEVICE,
     ],
     "compiler": [

@@ -51,7 +51,7 @@ figures measure_elementwise(std::size_t n, Formula formula, const Statement& sta
 
 template <class Z, class X = Z, class Y = X, class Formula, class Statement>
 row elementwise(std::string name, std::string description, sizes size, Formula formula,
-                Statement statement, std::size_t bytes = sizeof(Z) + sizeof(X) + sizeof(Y)) {
+                Statement statement, double bytes = sizeof(Z) + sizeof(X) + sizeof(Y)) {
     row result{std::move(name), std::move(description), size, bytes, {}};
     if constexpr (!std::is_same_v<Statement, absent>) {
         result.run = [=](std::size_t n) {

@@ -63,7 +63,7 @@ figures measure_reduction(std::size_t n, Answer answer, const Statement& stateme
 
 template <class T, std::size_t Inputs = 1, class Answer, class Statement>
 row reduction(std::string name, std::string description, sizes size, Answer answer,
-              Statement statement, std::size_t bytes = Inputs * sizeof(T)) {
+              Statement statement, double bytes = Inputs * sizeof(T)) {
     row result{std::move(name), std::move(description), size, bytes, {}};
     if constexpr (!std::is_same_v<Statement, absent>) {
         result.run = [=](std::size_t n) {

@@ -28,7 +28,7 @@ struct row {
     std::string name;
     std::string description;
     sizes size;
-    std::size_t bytes_per_element;  ///< Read and written in device memory; 0 shows no bandwidth.
+    double bytes_per_element;  ///< Read and written in device memory; 0 shows no bandwidth.
     std::function<figures(std::size_t size)> run;  ///< Empty if this peer sits the row out.
 };
 

@@ -5,6 +5,7 @@ import json
 import statistics
 import sys
 import time
+from math import isqrt
 
 
 def axpy(z, x, y):
@@ -99,7 +100,105 @@ def lorenz(size, prepare):
     return lambda: timed(state, r), right
 
 
+def square(size):
+    return (round(size**0.5),) * 2
+
+
+def cube(size):
+    return (round(size ** (1 / 3)),) * 3
+
+
+def oblong(size):
+    columns = min(4096, square(size)[0])
+    return size // columns, columns
+
+
+def tall(size):
+    return size // 8, 8
+
+
+def wide(size):
+    return 8, size // 8
+
+
+def primes(size):
+    found = [p for p in range(2, square(size)[0] + 1) if all(p % f for f in range(2, isqrt(p) + 1))]
+    return found[-1], found[-2]
+
+
+def grid(statement, shape_for, type_name="float32"):
+    """The statement takes three arrays of one shape, and returns its result."""
+
+    def row(size, prepare):
+        tensors = inputs(3, shape_for(size), type_name)
+        timed = prepare(statement)
+        expected = statement(*map(widened, tensors))
+        right = torch.allclose(widened(timed(*tensors)), expected, rtol=1e-4, atol=0)
+        return lambda: timed(*tensors), right
+
+    return row
+
+
+def axis_sum(shape_for, axis, type_name="float32"):
+    return grid(lambda z, x, y: x.sum(axis), shape_for, type_name)
+
+
+def transpose(z, x, y):
+    return z.view(x.T.shape).copy_(x.T)
+
+
+def add_transposed(z, x, y):
+    return torch.add(y.view(x.T.shape), x.T, out=z.view(x.T.shape))
+
+
+def heat_step(z, u, y):
+    inner = (slice(1, -1),) * u.dim()
+    first, *others = (
+        u[(*inner[:axis], side, *inner[axis + 1 :])]
+        for axis in range(u.dim())
+        for side in (slice(None, -2), slice(2, None))
+    )
+    return torch.add(0.25 * u[inner], sum(others, first), alpha=0.125, out=z[inner])
+
+
+def gather(size, prepare):
+    (table,) = inputs(1, 1 << 16, "float32")
+    indices = torch.randint(len(table), (size,), dtype=torch.int32, device="cuda")
+    right = torch.equal(table.index_select(0, indices), table[indices.long()])
+    return lambda: table.index_select(0, indices), right
+
+
+def scatter_add(size, prepare):
+    (x,) = inputs(1, size, "float32")
+    z = torch.zeros(1 << 16, device="cuda")
+    indices = torch.randint(len(z), (size,), dtype=torch.int32, device="cuda")
+    expected = widened(z).index_add_(0, indices, widened(x))
+    right = torch.allclose(widened(z.index_add_(0, indices, x)), expected)
+    return lambda: z.index_add_(0, indices, x), right
+
+
+GRID = {
+    "sum/rows": axis_sum(oblong, 1),
+    "sum/columns": axis_sum(oblong, 0),
+    "sum/tall-rows": axis_sum(tall, 1),
+    "sum/tall-columns": axis_sum(tall, 0),
+    "sum/wide-rows": axis_sum(wide, 1),
+    "sum/wide-columns": axis_sum(wide, 0),
+    **{f"sum/cube-{axis}": axis_sum(cube, axis) for axis in range(3)},
+    "sum/double": axis_sum(oblong, 0, "float64"),
+    "transpose": grid(transpose, oblong),
+    "transpose/add": grid(add_transposed, oblong),
+    "transpose/primes": grid(transpose, primes),
+    "transpose/double": grid(transpose, oblong, "float64"),
+    "softmax": grid(lambda z, x, y: torch.softmax(x, 1), oblong),
+    "slice": grid(lambda z, x, y: torch.mul(x[3:], 2, out=z[:-3]), lambda size: size + 3),
+    "broadcast": grid(lambda z, x, y: torch.add(x, y[0], out=z), oblong),
+    "gather": gather,
+    "scatter-add": scatter_add,
+}
 SEVERAL_KERNELS = {
+    "grid/stencil/5-slices": grid(heat_step, square),
+    "grid/stencil/7-slices": grid(heat_step, cube),
     "math": elementwise(math),
     "average": elementwise(average, "uint8"),
     "black-scholes": elementwise(black_scholes),
@@ -123,6 +222,7 @@ ROWS = {
         "reduce/variance": reduction(lambda x: x.var(correction=0)),
         "random/uniform": distribution("uniform_", 0.5),
         "random/normal": distribution("normal_", 0),
+        **{f"grid/{name}": row for name, row in GRID.items()},
         **SEVERAL_KERNELS,
     },
     "compiled": SEVERAL_KERNELS,

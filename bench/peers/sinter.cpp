@@ -21,8 +21,8 @@ sn::vector<T> upload(std::span<const T> host) {
     return sn::vector<T>(host);
 }
 
-template <class T>
-void download(const sn::vector<T>& source, std::span<T> host) {
+template <class T, std::size_t Rank>
+void download(const sn::array<T, Rank>& source, std::span<T> host) {
     source.to_host(host);
 }
 
