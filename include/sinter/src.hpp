@@ -18,6 +18,7 @@
 #include <sinter/codegen/memory.ipp>
 #include <sinter/codegen/random.ipp>
 #include <sinter/codegen/reduction.ipp>
+#include <sinter/codegen/runtime_faults.ipp>
 #include <sinter/codegen/signature.ipp>
 #include <sinter/codegen/sweep.ipp>
 #include <sinter/codegen/text.ipp>

@@ -196,5 +196,20 @@ TEST_F(CpuMath, WithoutThePolicyTheNamesAreTheRuntimes) {
     EXPECT_EQ(detail::library_for("sinter_log_float4(x)", {}).find("fma"), std::string::npos);
 }
 
+// What PoCL runs on a processor that has no fma.
+TEST_F(CpuMath, WithoutThemExtremeLanesSpoilNoOthers) {
+    detail::policy how;
+    how.pocl_faults = true;
+    const std::vector<float> floats = math_operands<float>();
+    const std::vector<double> doubles = math_operands<double>();
+    const std::vector<float> sines = evaluate({"sinter_sin_{T}(x)"}, floats, 16, how);
+    const std::vector<double> powers = evaluate({"sinter_pow_{T}(x, y)"}, doubles, 16, how);
+    for (std::size_t i = 0; i != operand_count; ++i) {
+        ASSERT_TRUE(is_within(4, sines[i], sinl(floats[i]))) << floats[i];
+        ASSERT_TRUE(is_within(16, powers[i], powl(doubles[i], doubles[operand_count + i])))
+            << doubles[i] << ", " << doubles[operand_count + i];
+    }
+}
+
 }  // namespace
 }  // namespace sinter_test

@@ -8,6 +8,7 @@
 #include <sinter/codegen/indexing.hpp>
 #include <sinter/codegen/memory.hpp>
 #include <sinter/codegen/random.hpp>
+#include <sinter/codegen/runtime_faults.hpp>
 
 namespace sinter::detail {
 namespace {
@@ -23,18 +24,24 @@ std::size_t lanes_for(const program& work, std::span<const node_id> ids, const p
         narrowest = std::min(narrowest, size_of(next.type));
         widest = std::max(widest, size_of(next.type));
     }
-    if (widest == 0) return 4;
-    return tuning::gpu_access_bytes / std::max(narrowest, (widest + 1) / 2);
+    const std::size_t lanes =
+        widest == 0 ? 4 : tuning::gpu_access_bytes / std::max(narrowest, (widest + 1) / 2);
+    // A work-item that loops over its elements needs two accesses in flight.
+    const bool joins_lanes = std::ranges::any_of(ids, [&](node_id id) {
+        return work.is_whole_reduction({.value = id}) || work.team_of(id) != loop_kind::serial;
+    });
+    return joins_lanes && lanes * widest <= tuning::gpu_access_bytes && lanes < 16 && widest != 0 ? 2 * lanes : lanes;
 }
 
-std::string spelling_of(op code, element_type type, const policy& target) {
+std::string spelling_of(op code, lane_type type, const policy& target) {
     const operation_info& info = info_of(code);
     const std::string_view given =
-        is_floating(type) ? info.floating_spelling : info.integer_spelling;
+        is_floating(type.element) ? info.floating_spelling : info.integer_spelling;
     if (!given.empty()) return std::string(given);
     const std::string_view operands = "{0}, {1}, {2}";
     std::string name(info.name);
-    if (has_cpu_math(name, type, target)) name = "sinter_" + name + "_{T}";
+    if (has_cpu_math(name, type.element, target) || has_workaround(name, type, target))
+        name = "sinter_" + name + "_{T}";
     return fmt::format("{}({})", name, operands.substr(0, 5 * info.arity - 2));
 }
 
@@ -141,7 +148,7 @@ lane_value emitter::elementwise(node_id id) {
                          width};
     const bool is_power = next.code == op::pow && operands[1].type.lanes == 1;
     const std::string spelling =
-        is_power ? "sinter_power_{T}({0}, {1})" : spelling_of(next.code, type.element, target);
+        is_power ? "sinter_power_{T}({0}, {1})" : spelling_of(next.code, type, target);
     lane_value result{fill(fill(spelling, type), {{"0", operands[0].at(width)},
                                                   {"1", operands[1].at(is_power ? 1 : width)},
                                                   {"2", operands[2].at(width)}}),

@@ -5,7 +5,7 @@
 //
 // A row is: name, arity, type rule, spelling for floating operands, spelling for integer operands.
 // In a spelling {0} to {2} are the operands, {T} is their type, {U} its unsigned twin and {M} the
-// type of their comparison. `sinter_x` is the function x of codegen/library.ipp. An empty spelling
+// type of their comparison. `sinter_x` is the function x of codegen/library/. An empty spelling
 // is the OpenCL function of the row's name.
 //
 // Signed arithmetic is spelt as unsigned, because the OpenCL compilers assume it never overflows.
