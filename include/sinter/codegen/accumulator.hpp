@@ -9,14 +9,17 @@ using lane_values = std::vector<lane_value>;
 /// The state of one fold in one work-item. Constructing it declares its variables.
 class accumulator {
 public:
-    accumulator(emitter& out, node_id fold, std::size_t lanes);
+    /// With `are_lanes_joined` all the lanes feed one result; otherwise each has its own.
+    accumulator(emitter& out, node_id fold, std::size_t lanes, bool are_lanes_joined);
 
     /// Takes in an element, or another total. Unless the scalar `is_whole` holds, only the lanes of
     /// the mask `live` count.
     void add_element(const lane_value& value, const lane_value& position,
                      const std::string& is_whole, const std::string& live);
-    void add_total(const lane_values& other, const std::string& is_whole = "1",
-                   const std::string& live = {});
+    void add_total(const lane_values& other, const std::string& is_whole, const std::string& live);
+
+    /// Takes in a total that is as wide as its own.
+    void merge(const lane_values& other);
 
     /// Call after the last element.
     void close();
@@ -40,13 +43,17 @@ private:
     lane_values start(bool as_total);
     lane_values variables(const lane_values& values, std::size_t lanes);
     void assign(const lane_values& variables, const lane_values& values);
-    void assign_live(const lane_values& variables, lane_values values, const std::string& is_whole,
-                     const std::string& live);
+    void take_in(const fragment& function, const lane_values& state, const lane_values& inputs,
+                 const std::string& is_whole, const std::string& live);
+    void take_in_by_lane(const fragment& function, const lane_values& state, lane_values inputs,
+                         const std::string& is_whole, const std::string& live);
+    lane_values fetched(std::string_view pattern);
+    void butterfly(const std::string& width);
     void flush_block();
 
     emitter* out_;
-
     const reducer* logic_;
+    std::size_t lanes_;  ///< Of the elements. The state may have just one.
     lane_values block_;
     lane_values total_;
     std::string steps_;

@@ -12,8 +12,10 @@ lane_value from_word(const std::string& word, lane_type type) {
     return {fill(fill("as_{T}(({U})({0}))", type), {{"0", word}}), type};
 }
 
-accumulator::accumulator(emitter& out, node_id fold, std::size_t lanes)
-    : out_(&out), logic_(&out.work.reducers.at(fold)) {
+accumulator::accumulator(emitter& out, node_id fold, std::size_t lanes, bool are_lanes_joined)
+    : out_(&out), logic_(&out.work.reducers.at(fold)), lanes_(lanes) {
+    // A GPU has no vector unit to fill, and registers are what limits its loads in flight.
+    if (are_lanes_joined && out.target.is_gpu()) lanes = 1;
     total_ = variables(start(true), lanes);
     if (!logic_->is_blocked()) return;
     block_ = variables(start(false), lanes);
@@ -54,8 +56,35 @@ void accumulator::assign(const lane_values& variables, const lane_values& values
             fmt::format("{} = {};", variables[k].text, values[k].at(variables[k].type.lanes)));
 }
 
-void accumulator::assign_live(const lane_values& variables, lane_values values,
-                              const std::string& is_whole, const std::string& live) {
+void accumulator::take_in_by_lane(const fragment& function, const lane_values& state,
+                                  lane_values inputs, const std::string& is_whole,
+                                  const std::string& live) {
+    for (lane_value& input : inputs) input = out_->declare(input);
+    const auto take = [&](std::size_t lane) {
+        lane_values of_lane = inputs;
+        for (lane_value& input : of_lane)
+            if (input.type.lanes != 1)
+                input = {input.text + lane_suffix(lane), input.type.scalar()};
+        assign(state, call(function, state, of_lane));
+    };
+    out_->body.add(fmt::format("if ({}) {{", is_whole));
+    for (std::size_t lane = 0; lane != lanes_; ++lane) take(lane);
+    out_->body.add("} else {");
+    const lane_value mask = out_->declare({live, {element_type::boolean, lanes_}});
+    for (std::size_t lane = 0; lane != lanes_; ++lane) {
+        out_->body.add(fmt::format("if ({}{}) {{", mask.text, lane_suffix(lane)));
+        take(lane);
+        out_->body.add("}");
+    }
+    out_->body.add("}");
+}
+
+void accumulator::take_in(const fragment& function, const lane_values& variables,
+                          const lane_values& inputs, const std::string& is_whole,
+                          const std::string& live) {
+    if (variables.front().type.lanes != lanes_)
+        return take_in_by_lane(function, variables, inputs, is_whole, live);
+    lane_values values = call(function, variables, inputs);
     if (is_whole == "1") return assign(variables, values);
     out_->body.add(fmt::format("if ({}) {{", is_whole));
     assign(variables, values);
@@ -74,21 +103,26 @@ void accumulator::assign_live(const lane_values& variables, lane_values values,
 void accumulator::add_element(const lane_value& value, const lane_value& position,
                               const std::string& is_whole, const std::string& live) {
     const lane_values& state = logic_->is_blocked() ? block_ : total_;
-    assign_live(state, call(logic_->accumulate, state, {value, position}), is_whole, live);
+    take_in(logic_->accumulate, state, {value, position}, is_whole, live);
     has_elements_ = true;
     if (!logic_->is_blocked()) return;
-    out_->body.add(fmt::format("if (++{} == {}) {{", steps_, reducer::block_length));
+    out_->body.add(fmt::format("if (++{} == {}) {{", steps_,
+                               reducer::block_length * state.front().type.lanes / lanes_));
     flush_block();
     out_->body.add("}");
 }
 
 void accumulator::add_total(const lane_values& other, const std::string& is_whole,
                             const std::string& live) {
-    assign_live(total_, call(logic_->combine, total_, other), is_whole, live);
+    take_in(logic_->combine, total_, other, is_whole, live);
+}
+
+void accumulator::merge(const lane_values& other) {
+    assign(total_, call(logic_->combine, total_, other));
 }
 
 void accumulator::flush_block() {
-    add_total(call(logic_->promote, block_));
+    merge(call(logic_->promote, block_));
     assign(block_, start(false));
     out_->body.add(steps_ + " = 0;");
 }
@@ -117,24 +151,39 @@ void accumulator::declare_team_memory(emitter& out) {
         out.body.add(fmt::format("local ulong team_memory[{}];", out.target.group_size));
 }
 
+lane_values accumulator::fetched(std::string_view pattern) {
+    lane_values result;
+    for (const lane_value& own : total_)
+        result.push_back(
+            out_->declare({fill(fill(pattern, own.type), {{"own", own.text}}), own.type}));
+    return result;
+}
+
+void accumulator::butterfly(const std::string& width) {
+    out_->body.add(R"(
+        #pragma unroll
+        for (int distance = 1; distance < 32; distance *= 2) {
+            if (distance >= {width}) break;)",
+                   {{"width", width}});
+    merge(fetched("sinter_partner_{T}({own}, distance)"));
+    out_->body.add("}");
+}
+
 void accumulator::merge_team(const std::string& team) {
     if (out_->target.group_size == 1) return;
-    // A butterfly. Both partners combine in the same order, so all end with the same bits.
-    out_->body.add(R"(
-        #pragma unroll 1
-        for (int distance = 1; distance < {team}; distance *= 2) {
-            const int is_upper = get_local_id(0) & distance;)",
-                   {{"team", team}});
-    lane_values lower;
-    lane_values upper;
-    for (const lane_value& own : total_) {
-        const lane_value other = out_->declare(
-            {fmt::format("sinter_partner_{}({}, distance, team_memory)", own.type.name(), own.text),
-             own.type});
-        lower.push_back(out_->declare({"is_upper ? " + other.text + " : " + own.text, own.type}));
-        upper.push_back(out_->declare({"is_upper ? " + own.text + " : " + other.text, own.type}));
+    if (!out_->target.ptx) {
+        out_->body.add("for (int distance = 1; distance < " + team + "; distance *= 2) {");
+        merge(fetched("sinter_relay_{T}({own}, get_local_id(0) ^ distance, team_memory)"));
+        return out_->body.add("}");
     }
-    assign(total_, call(logic_->combine, lower, upper));
+    // Within each warp, and then over the warps' totals, of which each work-item takes one.
+    butterfly(team);
+    out_->body.add(R"(
+        if ({team} > 32) {
+            const int from = (get_local_id(0) & -{team}) + (get_local_id(0) * 32 & ({team} - 1));)",
+                   {{"team", team}});
+    assign(total_, fetched("sinter_relay_{T}({own}, from, team_memory)"));
+    butterfly(team + " / 32");
     out_->body.add("}");
 }
 

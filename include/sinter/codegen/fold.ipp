@@ -20,22 +20,83 @@ std::size_t lanes_of_serial(const emitter& out, node_id id) {
     return 1;
 }
 
-void emit_visit(emitter& out, accumulator& state, const node& visit, std::size_t lanes,
-                std::string is_whole, std::string live) {
-    const auto [input, position, guard] = visit.operands;
+/// What one step of the loop takes in.
+struct visited {
+    lane_values values;
+    bool is_total = false;
+    std::string is_whole;
+    std::string live;
+};
+
+visited emit_visit(emitter& out, const node& fold, const lane_value& step, std::size_t lanes,
+                   visited result) {
+    const auto [input, position, guard] = out.work.nodes[fold.operands[0]].operands;
+    out.open_scope();
+    out.bind(fold.operands[2], step);
     if (guard != no_node) {
-        live = out.value(guard).at(lanes) + (live.empty() ? "" : " & " + live);
-        is_whole = "0";
+        const lane_value holds = out.value(guard);
+        result.live = holds.at(lanes) + (result.live.empty() ? "" : " & " + result.live);
+        result.is_whole = "0";
     }
-    if (out.work.nodes[input].code != op::tuple)
-        return state.add_element(
-            out.value(input),
-            position != no_node ? out.value(position) : lane_value{"0", {out.index_type}}, is_whole,
-            live);
-    lane_values total;
-    for (node_id rest = input; rest != no_node; rest = out.work.nodes[rest].operands[1])
-        total.push_back(out.value(out.work.nodes[rest].operands[0]));
-    state.add_total(total, is_whole, live);
+    result.is_total = out.work.nodes[input].code == op::tuple;
+    if (result.is_total) {
+        for (node_id rest = input; rest != no_node; rest = out.work.nodes[rest].operands[1])
+            result.values.push_back(out.value(out.work.nodes[rest].operands[0]));
+    } else {
+        result.values = {out.value(input), position != no_node ? out.value(position)
+                                                               : lane_value{"0", {out.index_type}}};
+    }
+    out.close_scope();
+    return result;
+}
+
+void take_in(accumulator& state, const visited& step) {
+    if (step.is_total)
+        state.add_total(step.values, step.is_whole, step.live);
+    else
+        state.add_element(step.values[0], step.values[1], step.is_whole, step.live);
+}
+
+/// A GPU must issue the loads of several steps before it uses the first.
+std::size_t steps_at_once(const emitter& out, node_id id) {
+    constexpr std::size_t light_work = 128;
+    const node_id visit = out.work.nodes[id].operands[0];
+    const auto taken =
+        kernel_limits::taken_by(out.work.nodes, out.work.nodes.reachable({&visit, 1}));
+    return out.target.is_gpu() && taken.work <= light_work ? tuning::gpu_steps_at_once : 1;
+}
+
+void serial_loop(emitter& out, node_id id, const std::string& count, std::size_t lanes,
+                 accumulator& state) {
+    const lane_type index{out.index_type};
+    const std::string first = out.fresh_name();
+    const std::size_t at_once = steps_at_once(out, id);
+    out.body.add(fmt::format("#pragma unroll 1\nfor ({0} {1} = 0; {1} < {2}; {1} += {3}) {{",
+                             index.name(), first, count, at_once));
+    std::vector<visited> steps;
+    for (std::size_t k = 0; k != at_once; ++k) {
+        const lane_value step{k == 0 ? first : fmt::format("min({} + {}, {} - 1)", first, k, count),
+                              index};
+        steps.push_back(emit_visit(out, out.work.nodes[id], step, lanes, {{}, false, "1", {}}));
+    }
+    for (std::size_t k = 0; k != at_once; ++k) {
+        if (k != 0) out.body.add(fmt::format("if ({} + {} >= {}) break;", first, k, count));
+        take_in(state, steps[k]);
+    }
+    out.body.add("}");
+}
+
+void team_loop(emitter& out, node_id id, const std::string& count, accumulator& state) {
+    const lane_type index{out.index_type, out.lanes};
+    const std::string first = out.fresh_name();
+    out.body.add(fmt::format(
+        "#pragma unroll 1\nfor ({0} {1} = member * {3}; {1} < {2}; {1} += team * {3}) {{",
+        index.scalar().name(), first, count, out.lanes));
+    const std::string is_whole = fmt::format("{} + {} <= {}", first, out.lanes, count);
+    take_in(state,
+            emit_visit(out, out.work.nodes[id], run_within(index, first, "0", count, is_whole),
+                       out.lanes, {{}, false, is_whole, lanes_within(index, first, "0", count)}));
+    out.body.add("}");
 }
 
 }  // namespace
@@ -46,25 +107,12 @@ lane_value emit_fold(emitter& out, node_id id) {
     const bool is_serial = static_cast<loop_kind>(loop.detail) == loop_kind::serial;
     const std::size_t lanes = is_serial ? lanes_of_serial(out, id) : out.lanes;
     const std::string count = out.value(loop.operands[0]).text;
-    const lane_type index{out.index_type, is_serial ? 1 : lanes};
-    const std::string step = out.fresh_name();
 
-    accumulator state(out, id, lanes);
-    out.body.add("for ({I} {k} = {start}; {k} < {count}; {k} += {stride}) {",
-                 {{"I", index.scalar().name()},
-                  {"k", step},
-                  {"start", is_serial ? "0" : fmt::format("member * {}", lanes)},
-                  {"count", count},
-                  {"stride", is_serial ? "1" : fmt::format("team * {}", lanes)}});
-    out.open_scope();
-    const std::string is_whole = is_serial ? "1" : fmt::format("{} + {} <= {}", step, lanes, count);
-    out.bind(fold.operands[2],
-             is_serial ? lane_value{step, index} : run_within(index, step, "0", count, is_whole));
-    emit_visit(out, state, out.work.nodes[fold.operands[0]], lanes, is_whole,
-               is_serial ? "" : lanes_within(index, step, "0", count));
-    out.close_scope();
-    out.body.add("}");
-
+    accumulator state(out, id, lanes, !is_serial);
+    if (is_serial)
+        serial_loop(out, id, count, lanes, state);
+    else
+        team_loop(out, id, count, state);
     state.close();
     if (!is_serial) {
         state.merge_lanes();

@@ -28,9 +28,15 @@ std::int64_t whole_lines(std::int64_t count) { return divide_up(count, 64) * 64;
 
 /// A reduction pays for each group, so its work-items take several steps.
 std::int64_t gpu_steps(const kernel_source& kernel, const policy& target, std::int64_t all_steps) {
-    if (kernel.arguments.scratch_words == 0)
-        return kernel.cover == layout::tiles ? target.tile_steps : 1;
     const auto resident_groups = 8 * static_cast<std::int64_t>(target.compute_units);
+    if (kernel.arguments.scratch_words == 0) {
+        const std::int64_t of_step =
+            kernel.lanes * std::max<std::int64_t>(kernel.bytes_per_position, 1);
+        const std::int64_t wanted = kernel.cover == layout::tiles
+                                        ? target.tile_steps
+                                        : divide_up(target.least_item_bytes, of_step);
+        return std::clamp<std::int64_t>(all_steps / resident_groups, 1, wanted);
+    }
     return std::max(std::clamp(divide_up(all_steps, resident_groups), target.least_reduction_steps,
                                target.most_reduction_steps),
                     divide_up(all_steps, target.most_reduction_groups));

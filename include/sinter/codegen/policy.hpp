@@ -23,12 +23,14 @@ struct policy {
     bool pocl_faults = false;  ///< Kernels avoid the faults of PoCL in runtime_faults.ipp.
     /// A GPU's work-item reduces at least and, while there are few groups, at most this many
     /// vectors.
-    std::int64_t least_reduction_steps = 4;
+    std::int64_t least_reduction_steps = 2;
     std::int64_t most_reduction_steps = 32;
-    std::int64_t most_reduction_groups = 4096;
+    std::int64_t most_reduction_groups = 2112;
+    /// What each work-item of a large GPU kernel should move, lest starting groups be the limit.
+    std::int64_t least_item_bytes = 32;
     /// A GPU's work-items along a row of a tile, and where a tile is also met down its columns.
-    std::int64_t tile_team = 32;
-    std::int64_t strided_team = 8;
+    std::int64_t tile_team = 64;
+    std::int64_t strided_team = 4;
     std::int64_t tile_steps = 2;  ///< Vectors for each work-item.
     /// Work-items that fold a long row together, and the vectors that each should have.
     std::int64_t least_team = 32;
@@ -42,6 +44,7 @@ struct policy {
 namespace tuning {
 inline constexpr std::size_t gpu_group_size = 256;
 inline constexpr std::size_t gpu_access_bytes = 16;
+inline constexpr std::size_t gpu_steps_at_once = 4;
 inline constexpr std::size_t cpu_lanes = 16;
 inline constexpr std::int64_t cpu_chunks_per_core = 8;
 inline constexpr std::int64_t cpu_least_chunk_work = 1 << 16;  // nodes times elements

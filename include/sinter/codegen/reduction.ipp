@@ -8,7 +8,7 @@ whole_reductions::whole_reductions(emitter& out, std::size_t lanes) : out_(out) 
     for (const output& written : out.kernel.outputs) {
         if (!out.work.is_whole_reduction(written)) continue;
         if (folds_.empty()) out.body.add("local int is_last_group;");
-        folds_.emplace_back(written, accumulator(out, written.value, lanes));
+        folds_.emplace_back(written, accumulator(out, written.value, lanes, true));
         out.arguments.scratch_words += folds_.back().second.total().size();
     }
 }
@@ -57,7 +57,7 @@ void whole_reductions::fold_totals_in_last_group() {
                 from_word(fmt::format("sinter_collect_ulong(scratch + {} + slot * {} + {})", base,
                                       words, word++),
                           next.type)));
-        state.add_total(other);
+        state.merge(other);
     }
     out_.body.add("}");
     merge_group();

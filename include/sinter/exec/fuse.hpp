@@ -56,9 +56,7 @@ std::invoke_result_t<Body> fuse(Body&& body) {
 }
 
 /// Runs `body` as `fuse` does, and returns its kernels, each with the reason that it ended.
-/// Arrays and expressions are callable too, for slicing, but have an `explain` of their own.
-template <class Body>
-    requires(!requires(Body& body) { body.capture(); } && std::invocable<Body>)
+template <std::invocable Body>
 std::string explain(Body&& body) {
     std::string transcript;
     detail::fusion_scope(&transcript).run(std::forward<Body>(body));

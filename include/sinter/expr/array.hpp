@@ -170,10 +170,12 @@ public:
 
     /// With an integer for every axis, an element; otherwise a view. See `subscripted`.
     template <class... Items>
+        requires(sizeof...(Items) != 0)
     auto operator()(const Items&... items) {
         return subscripted(*this, items...);
     }
     template <class... Items>
+        requires(sizeof...(Items) != 0)
     auto operator()(const Items&... items) const {
         return subscripted(*this, items...);
     }

@@ -53,9 +53,9 @@ public:
     node_id lower(const frame& at) {
         if (const loop_kind team = team_of_row(at); team != loop_kind::serial)
             return row_fold(at, team);
-        const bool is_inline = map_.to == at.shape && !at.repeats &&
-                               ((at.is_statement() && writer_.team != loop_kind::team_for_row) ||
-                                method() == loop_kind::serial);
+        can_have_team_ = at.is_statement() && writer_.team != loop_kind::team_for_row;
+        const bool is_inline =
+            map_.to == at.shape && !at.repeats && (can_have_team_ || method() == loop_kind::serial);
         if (!is_inline) return load_stored(at);
 
         shrink_operand();
@@ -75,9 +75,13 @@ private:
     std::optional<loop_kind> method() const {
         const std::int64_t length = reduced_.size();
         const std::int64_t elements = length * outputs();
-        if (length < short_axis) return loop_kind::serial;
-        if (crosses_parts_) return std::nullopt;
         const bool is_contiguous = inner_.size() == 1;
+        // On a GPU even a short row is better read as a vector, by a team of one.
+        if (length < short_axis)
+            return device_->is_gpu() && is_contiguous && length >= 4 && can_have_team_
+                       ? loop_kind::team_for_position
+                       : loop_kind::serial;
+        if (crosses_parts_) return std::nullopt;
         if (device_->is_gpu()) {
             if (!is_contiguous && 2 * outputs() >= gpu_lanes_in_flight) return loop_kind::serial;
             const bool suits_teams =
@@ -295,6 +299,7 @@ private:
     boost::container::small_vector<std::size_t, max_rank> order_;
     const policy* device_ = nullptr;
     bool crosses_parts_ = false;
+    bool can_have_team_ = false;
     std::vector<storage_handle> totals_;  ///< Once chunks have been folded.
 };
 

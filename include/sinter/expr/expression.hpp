@@ -166,6 +166,7 @@ struct expression {
 
     /// Slices and gathers, as of an array. An element is computed and read at once.
     template <class... Items>
+        requires(sizeof...(Items) != 0)
     auto operator()(const Items&... items) const {
         return subscripted(*this, items...);
     }

@@ -34,6 +34,7 @@ public:
     void fill(const single_value auto& value) { *this = value; }
 
     template <class... Items>
+        requires(sizeof...(Items) != 0)
     auto operator()(const Items&... items) const {
         return subscripted(view(*this), items...);
     }
