@@ -37,3 +37,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # no build type; and GCC inlines little in position-independent code unless told that it may.
     target_compile_options(sinter PRIVATE $<$<CONFIG:>:-O2> -fno-semantic-interposition)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC 13 gives these wrongly for copies of Boost's small_vector.
+    target_compile_options(sinter PRIVATE -Wno-array-bounds -Wno-stringop-overread)
+endif()

@@ -76,7 +76,7 @@ ASSERT_TYPE(uint8_t, rotl(bytes, 300));
 // What Proto would capture and then throw away does not compile.
 template <class T>
 constexpr bool builds_a_useless_tree =
-    requires(T x) { ++x; } || requires(T x) { x(1); } || requires(T x) { (x + 1) += x; };
+    requires(T x) { ++x; } || requires(T x) { x(); } || requires(T x) { (x + 1) += x; };
 static_assert(!builds_a_useless_tree<sn::vector<float>>);
 static_assert(std::is_same_v<decltype(&floats), const sn::vector<float>*>);
 

@@ -12,10 +12,13 @@
 
 namespace sinter::detail {
 
-/// Lanes that hold `first`, `first` + 1 and so on, whenever the scalar `condition` holds.
+/// Lanes that hold `first`, `first` + `stride` and so on, whenever the scalar `condition` holds.
 struct lane_run {
     std::string first;
     std::string condition;
+    std::string stride = "1";
+
+    bool is_contiguous() const { return stride == "1"; }
 };
 
 /// A value in the kernel. One that is the same in every lane has a single lane.
@@ -26,6 +29,7 @@ struct lane_value {
 
     /// The text at that width.
     std::string at(std::size_t lanes) const;
+    bool is_contiguous() const { return run && run->is_contiguous(); }
 };
 
 lane_value convert(const lane_value& value, element_type type);
@@ -65,6 +69,7 @@ public:
     code_block body;
     signature arguments;
     bool is_strided = false;  ///< Whether the lanes of some access lie apart.
+    bool is_in_serial_loop = false;
 
     // Set by the sweep.
     lane_value position;

@@ -32,9 +32,9 @@ std::int64_t gpu_steps(const kernel_source& kernel, const policy& target, std::i
     if (kernel.arguments.scratch_words == 0) {
         const std::int64_t of_step =
             kernel.lanes * std::max<std::int64_t>(kernel.bytes_per_position, 1);
-        const std::int64_t wanted = kernel.cover == layout::tiles
-                                        ? target.tile_steps
-                                        : divide_up(target.least_item_bytes, of_step);
+        std::int64_t wanted =
+            2 * of_step < target.least_item_bytes ? target.least_item_bytes / of_step : 1;
+        if (kernel.cover == layout::tiles) wanted = kernel.is_strided ? 1 : target.tile_steps;
         return std::clamp<std::int64_t>(all_steps / resident_groups, 1, wanted);
     }
     return std::max(std::clamp(divide_up(all_steps, resident_groups), target.least_reduction_steps,

@@ -15,7 +15,7 @@ lane_value emit_edge(emitter& out, const node& edge) {
         return fmt::format("sinter_{}{}_{}({}, {})", edge.detail >= far_edge ? "far_" : "",
                            rule == edge_rule::wrap ? "wrap" : "reflect", type.name(), text, extent);
     };
-    if (!at.run) return out.declare({mapped(at.text, at.type), at.type});
+    if (!at.is_contiguous()) return out.declare({mapped(at.text, at.type), at.type});
 
     // Only the slow path needs every lane's value, so that stays an expression.
     const lane_type scalar = at.type.scalar();
@@ -38,7 +38,8 @@ lane_value add_indices(emitter& out, const lane_value& a, const lane_value& b) {
     const lane_value& other = a.run ? b : a;
     if (!run.run || other.type.lanes != 1) return out.declare(sum);
     return {sum.text, sum.type,
-            lane_run{fmt::format("({} + {})", run.run->first, other.text), run.run->condition}};
+            lane_run{fmt::format("({} + {})", run.run->first, other.text), run.run->condition,
+                     run.run->stride}};
 }
 
 lane_value emit_index(emitter& out, const node& index) {
@@ -46,6 +47,11 @@ lane_value emit_index(emitter& out, const node& index) {
     const lane_value a = out.value(index.operands[0]);
     const lane_value b = out.value(index.operands[1]);
     if (index.code == op::index_add) return add_indices(out, a, b);
+
+    if (index.code == op::index_multiply && a.run)
+        return {fmt::format("({} * {})", a.text, b.text), a.type,
+                lane_run{fmt::format("({} * {})", a.run->first, b.text), a.run->condition,
+                         fmt::format("({} * {})", a.run->stride, b.text)}};
 
     const lane_value c = index.operands[2] != no_node ? out.value(index.operands[2]) : b;
     std::string_view spelling = "{0} * {1}";

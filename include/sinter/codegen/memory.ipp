@@ -16,6 +16,15 @@ std::string by_lane(const emitter& out, std::string_view function, lane_type typ
     return fmt::format("sinter_{}{}_{}", function, 8 * size_of(out.index_type), type.name());
 }
 
+std::string load_of_run(const emitter& out, const std::string& array, const lane_run& run,
+                        lane_type type) {
+    if (!run.is_contiguous())
+        return fmt::format("sinter_step_{}({} + {}, {})", type.name(), array, run.first,
+                           run.stride);
+    return fmt::format("sinter_{}_{}({} + {})", out.is_in_serial_loop ? "load_ahead" : "load",
+                       type.name(), array, run.first);
+}
+
 std::string vector_store(emitter& out, std::size_t buffer, const std::string& first,
                          const lane_value& value, std::string_view function) {
     // A line that has just been read is in the cache already, so streaming it would only cost.
@@ -71,9 +80,9 @@ lane_value emit_load(emitter& out, node_id access) {
         loaded.text =
             fmt::format("{}({}, {})", by_lane(out, "gather", loaded.type), array, at.text);
         if (at.run)
-            loaded.text = fmt::format("{} ? sinter_load_{}({} + {}) : {}", at.run->condition,
-                                      loaded.type.name(), array, at.run->first, loaded.text);
-        out.is_strided = out.is_strided || !at.run;
+            loaded.text = fmt::format("{} ? {} : {}", at.run->condition,
+                                      load_of_run(out, array, *at.run, loaded.type), loaded.text);
+        out.is_strided = out.is_strided || !at.is_contiguous();
     }
     return element == loaded.type.element ? out.declare(loaded)
                                           : out.declare(convert(out.declare(loaded), element));
@@ -92,13 +101,13 @@ void emit_store(emitter& out, const output& written) {
     const lane_value at = place_of(out, written.access, buffer);
     if (type.lanes == 1)
         return out.body.add(fmt::format("{}[{}] = {};", array, at.text, value.text));
-    if (at.run)
+    if (at.is_contiguous())
         out.body.add(fmt::format("if ({}) {}", at.run->condition,
                                  vector_store(out, buffer, at.run->first, value, "store")));
     // Lanes outside the range repeat one inside it, so writing them changes nothing.
-    out.body.add(fmt::format("{}{}({}, {}, {});", at.run ? "else " : "",
+    out.body.add(fmt::format("{}{}({}, {}, {});", at.is_contiguous() ? "else " : "",
                              by_lane(out, "spread", type), array, at.at(type.lanes), value.text));
-    out.is_strided = out.is_strided || !at.run;
+    out.is_strided = out.is_strided || !at.is_contiguous();
 }
 
 void emit_check(emitter& out, const check& tested) {

@@ -26,16 +26,17 @@ struct policy {
     std::int64_t least_reduction_steps = 2;
     std::int64_t most_reduction_steps = 32;
     std::int64_t most_reduction_groups = 2112;
-    /// What each work-item of a large GPU kernel should move, lest starting groups be the limit.
-    std::int64_t least_item_bytes = 32;
+    /// What a work-item should move if one step moves little, lest starting groups be the limit.
+    std::int64_t least_item_bytes = 64;
     /// A GPU's work-items along a row of a tile, and where a tile is also met down its columns.
     std::int64_t tile_team = 64;
     std::int64_t strided_team = 4;
     std::int64_t tile_steps = 2;  ///< Vectors for each work-item.
     /// Work-items that fold a long row together, and the vectors that each should have.
     std::int64_t least_team = 32;
-    std::int64_t least_team_steps = 4;
+    std::int64_t least_team_steps = 2;
     std::int64_t cpu_strided_columns = 32;
+    std::int64_t cpu_chunk_steps = 32;  ///< Rows that a CPU folds side by side.
 
     bool is_gpu() const { return shape == kernel_shape::gpu; }
 };

@@ -18,7 +18,7 @@ public:
 
     lane_value emit() {
         out_.body.add(fmt::format("{} {};", type_.name(), result_));
-        if (position_.run && type_.lanes >= per_block_) {
+        if (position_.is_contiguous() && type_.lanes >= per_block_) {
             out_.body.add(fmt::format("if ({} && {} % {} == 0) {{", position_.run->condition,
                                       position_.run->first, per_block_));
             share_blocks(position_.run->first);

@@ -161,7 +161,7 @@ private:
             const std::size_t buffer = written != nullptr
                                            ? out_.arguments.write(out_.work, *written)
                                            : out_.arguments.read(out_.work, access);
-            if (const lane_value at = place_of(out_, access, buffer); at.run)
+            if (const lane_value at = place_of(out_, access, buffer); at.is_contiguous())
                 return out_
                     .declare(
                         {fmt::format("{} & {}", at.run->first, index_.lanes - 1), index_.scalar()})

@@ -15,6 +15,10 @@ struct upload_direction {
     static constexpr auto start_plain = &raw_range::start_write;
     static constexpr auto plain_bytes = &transfer_policy::plain_upload_bytes;
     static constexpr auto counter = &counters::bytes_to_device;
+
+    static bool together(std::span<const buffer_range> /*unused*/, pointer /*unused*/) {
+        return false;
+    }
 };
 
 struct download_direction {
@@ -23,6 +27,18 @@ struct download_direction {
     static constexpr auto start_plain = &raw_range::start_read;
     static constexpr auto plain_bytes = &transfer_policy::plain_download_bytes;
     static constexpr auto counter = &counters::bytes_to_host;
+
+    /// Single values from one staged device need only one wait.
+    static bool together(std::span<const buffer_range> pieces, pointer host) {
+        std::vector<raw_range> ranges;
+        for (const buffer_range& piece : pieces) {
+            if (piece.owner != pieces.front().owner || piece.bytes == 0 || piece.bytes > 8)
+                return false;
+            ranges.emplace_back(piece);
+        }
+        queue_state& owner = *ranges.front().owner;
+        return owner.policy.staged && owner.staging.download_together(ranges, host);
+    }
 };
 
 /// Commands that use the caller's memory, which therefore must end before even an exception leaves.
@@ -87,7 +103,8 @@ void transfer_pieces(std::span<const buffer_range> pieces, typename Direction::p
         ++count;
     }
     if (count == 1) Direction::transfer(raw_range(*last), host);
-    if (count > 1) transfer_concurrently<Direction>(pieces, host);
+    if (count > 1 && !Direction::together(pieces, host))
+        transfer_concurrently<Direction>(pieces, host);
 
     for (const buffer_range& piece : pieces) {
         if (piece.bytes != 0) piece.owner->state().counts.*Direction::counter += piece.bytes;

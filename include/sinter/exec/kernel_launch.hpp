@@ -43,6 +43,8 @@ public:
     const signature& arguments;
 
 private:
+    void link_results() const;
+
     planned_kernel& planned_;
     std::size_t first_fault_word_;
     std::vector<std::pair<std::size_t, storage_handle>> fresh_;

@@ -91,11 +91,22 @@ void kernel_launch::enqueue(std::size_t part, interval positions, const windows&
     if (state.has_several_devices) device.commands.flush();
 }
 
+void kernel_launch::link_results() const {
+    const auto results = std::make_shared<std::vector<std::weak_ptr<storage>>>();
+    for (const buffer_parameter& parameter : arguments.buffers) {
+        if (!parameter.is_reduced) continue;
+        results->push_back(recorded.handle_at(parameter.array));
+        recorded.storage_at(parameter.array).siblings = results;
+    }
+}
+
 void kernel_launch::publish() {
     for (const auto& [renamed, fresh] : fresh_)
         std::swap(recorded.storage_at(arguments.buffers[renamed].array).parts, fresh->parts);
     for (const buffer_parameter& parameter : arguments.buffers)
         if (parameter.writes) recorded.storage_at(parameter.array).mark_written();
+    if (std::ranges::count(arguments.buffers, true, &buffer_parameter::is_reduced) > 1)
+        link_results();
     for (const node_id local : planned_.releases) recorded.storage_at(local).release();
 }
 

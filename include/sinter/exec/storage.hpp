@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <optional>
 #include <vector>
 
 #include <sinter/device/buffer_range.hpp>
@@ -50,6 +51,11 @@ public:
     bool is_blank = true;  ///< All zeros, whatever the memory holds.
     std::vector<std::size_t> mapped_parts;
     suspicion suspect;
+
+    /// For a reduction's result, which never changes: the others of its kernel, which the host
+    /// reads in the same wait, and its value once read.
+    std::shared_ptr<const std::vector<std::weak_ptr<storage>>> siblings;
+    std::optional<std::uint64_t> read_bits;
 };
 
 }  // namespace sinter::detail

@@ -140,6 +140,7 @@ private:
     node_id size_ = 0;
     node_id capacity_ = 0;
     node_id frames_ = 0;
+    node_id last_space_ = no_node;
 
     std::vector<node> nodes_;
     std::vector<std::uint64_t> values_;
@@ -148,7 +149,7 @@ private:
     // An open-addressed table of indices into `known_`. Unlike a standard map it allocates nothing
     // when warm, and entries can leave it newest first.
     std::vector<known_identity> known_;
-    std::vector<node_id> slots_ = std::vector<node_id>(64, no_node);
+    std::vector<node_id> slots_ = std::vector<node_id>(256, no_node);
 };
 
 }  // namespace sinter::detail

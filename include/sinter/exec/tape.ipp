@@ -12,6 +12,9 @@ tape::identity identity_of(const storage& data) {
 }  // namespace
 
 node_id tape::space(const extents& shape, element_type index_type) {
+    if (last_space_ < size_ && nodes_[last_space_].type == index_type &&
+        shape_at(last_space_) == shape)
+        return last_space_;
     auto hash = static_cast<std::uint64_t>(index_type);
     for (const std::int64_t extent : shape)
         hash = hash * 1000003 + static_cast<std::uint64_t>(extent);
@@ -21,7 +24,7 @@ node_id tape::space(const extents& shape, element_type index_type) {
             shapes_.push_back(shape);
             return add_leaf(op::space, index_type, shapes_.size() - 1);
         });
-        if (shape_at(id) == shape && nodes_[id].type == index_type) return id;
+        if (shape_at(id) == shape && nodes_[id].type == index_type) return last_space_ = id;
     }
 }
 
@@ -51,7 +54,7 @@ void tape::grow() {
 }
 
 void tape::remember(identity key, node_id id) {
-    if (4 * known_.size() >= slots_.size()) {
+    if (8 * known_.size() >= slots_.size()) {
         slots_.assign(2 * slots_.size(), no_node);
         for (node_id index = 0; index != known_.size(); ++index) {
             known_[index].slot = slot_of(known_[index].key);
@@ -76,6 +79,7 @@ std::string_view tape::seal() {
 void tape::rewind(const mark& to) {
     for (; known_.size() != to.identities; known_.pop_back()) slots_[known_.back().slot] = no_node;
     size_ = to.nodes;
+    last_space_ = no_node;
     arrays_.resize(to.arrays);
     shapes_.resize(to.shapes);
 }

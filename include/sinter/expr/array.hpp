@@ -133,7 +133,15 @@ public:
     /// One kernel. It returns before the kernel has run.
     template <operand Value>
     array& operator=(const Value& value) {
-        detail::assign_all(detail::bound_output(*this, detail::capture(value)));
+        static_assert(detail::rank_of<const Value&> <= N,
+                      "the right side has more dimensions than its target");
+        const auto& tree = detail::capture(value);
+        const detail::terms_of terms(tree);
+        if (has_shape_)
+            detail::assign(data_, terms.root());
+        else
+            data_ = detail::evaluate(terms.root(), terminal::traits.type, N, wanted_context());
+        has_shape_ = true;
         return *this;
     }
 
@@ -223,8 +231,8 @@ public:
 
     terminal place_for(const detail::term& value) const {
         if (has_shape_) return capture();
-        const sinter::context* const wanted = data_ ? &context_of(*data_) : nullptr;
-        return {{{{detail::make_storage_for(value, detail::type_of<T>, N, wanted)}}}};
+
+        return {{{{detail::make_storage_for(value, detail::type_of<T>, N, wanted_context())}}}};
     }
     void adopt(terminal&& place) {
         if (!has_shape_) data_ = std::move(place.proto_base().child0.value.payload);
@@ -237,6 +245,7 @@ private:
         return detail::make_storage(devices, detail::type_of<T>, shape);
     }
 
+    const sinter::context* wanted_context() const { return data_ ? &context_of(*data_) : nullptr; }
     bool awaits_shape() const { return data_ && !has_shape_; }
 
     bool keeps_identity_for(const array& other) const {

@@ -209,7 +209,7 @@ private:
     /// A GPU wants enough chunks to fill it. A CPU reads each row of a chunk as one stream, of
     /// which it can follow 32, unless the rows are so short that they make one stream.
     std::int64_t steps_for_chunk(std::int64_t row_length) const {
-        if (!device_->is_gpu()) return row_length <= 64 ? 256 : 32;
+        if (!device_->is_gpu()) return row_length <= 64 ? 256 : device_->cpu_chunk_steps;
         return std::clamp<std::int64_t>(outputs() * reduced_.size() / gpu_lanes_in_flight, 16,
                                         1024);
     }

@@ -24,6 +24,10 @@ void assign(const storage_handle& target, const term& value);
 storage_handle make_storage_for(const term& value, element_type type, std::size_t rank,
                                 const context* wanted);
 
+/// The same, with the values assigned.
+storage_handle evaluate(const term& value, element_type type, std::size_t rank,
+                        const context* wanted);
+
 extents shape_of(const term& value);
 /// Whether it holds an array or a reduction's result.
 bool is_on_device(const term& value);

@@ -21,16 +21,7 @@ extents check_shapes(survey& found, std::span<const assignment> outputs) {
     return shape;
 }
 
-}  // namespace
-
-std::uint64_t next_capture() {
-    static std::atomic<std::uint64_t> count;
-    return count.fetch_add(1, std::memory_order_relaxed);
-}
-
-void assign(std::span<const assignment> outputs) {
-    survey found;
-    const extents shape = check_shapes(found, outputs);
+void record(survey& found, const extents& shape, std::span<const assignment> outputs) {
     if (shape.size() == 0) return;
     const context& owner = found.settle_context();
     recording session(owner);
@@ -40,15 +31,14 @@ void assign(std::span<const assignment> outputs) {
     session.commit();
 }
 
-void assign(const storage_handle& target, const term& value) {
+void record_one(survey& found, const storage_handle& target, const term& value) {
     const term place = term_of(target);
     const assignment only{&place, &value};
-    assign({&only, 1});
+    record(found, target->shape, {&only, 1});
 }
 
-storage_handle make_storage_for(const term& value, element_type type, std::size_t rank,
-                                const context* wanted) {
-    survey found;
+storage_handle storage_for(survey& found, const term& value, element_type type, std::size_t rank,
+                           const context* wanted) {
     if (wanted != nullptr) found.add_context(*wanted);
     const extents shape = found.add(value);
     if (shape.rank() == 0)
@@ -61,6 +51,39 @@ storage_handle make_storage_for(const term& value, element_type type, std::size_
                         "of rank {}; give the array one first",
                         to_string(shape), rank));
     return make_storage(found.settle_context(), type, shape);
+}
+
+}  // namespace
+
+std::uint64_t next_capture() {
+    static std::atomic<std::uint64_t> count;
+    return count.fetch_add(1, std::memory_order_relaxed);
+}
+
+void assign(std::span<const assignment> outputs) {
+    survey found;
+    record(found, check_shapes(found, outputs), outputs);
+}
+
+void assign(const storage_handle& target, const term& value) {
+    survey found;
+    found.add_array(*target);
+    require_assignable(found.add(value), target->shape);
+    record_one(found, target, value);
+}
+
+storage_handle make_storage_for(const term& value, element_type type, std::size_t rank,
+                                const context* wanted) {
+    survey found;
+    return storage_for(found, value, type, rank, wanted);
+}
+
+storage_handle evaluate(const term& value, element_type type, std::size_t rank,
+                        const context* wanted) {
+    survey found;
+    storage_handle result = storage_for(found, value, type, rank, wanted);
+    record_one(found, result, value);
+    return result;
 }
 
 extents shape_of(const term& value) { return survey().add(value); }

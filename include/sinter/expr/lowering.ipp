@@ -139,8 +139,10 @@ node_id statement_writer::both(node_id a, node_id b) {
 node_id statement_writer::lower(const term& next, const frame& at, element_type type) {
     // Converted here, a `double` literal asks nothing of a device that has no `double`.
     const bool is_host_value = next.kind == term_kind::host_value;
-    if (type == element_type::float64 || (next.type == element_type::float64 && !is_host_value))
+    if (!owner.state().has_double &&
+        (type == element_type::float64 || (next.type == element_type::float64 && !is_host_value)))
         owner.state().require_double();
+    if (next.kind == term_kind::operation) return recorded.cast(lower_operation(next, at), type);
     if (!is_host_value) return recorded.cast(lower(next, at), type);
     const auto& [value, capture] = next.get<host_value>();
     return captured_argument(recorded, capture, convert(value, type));
@@ -148,7 +150,6 @@ node_id statement_writer::lower(const term& next, const frame& at, element_type 
 
 node_id statement_writer::lower(const term& next, const frame& at) {
     switch (next.kind) {
-        case term_kind::operation: return lower_operation(next, at);
         case term_kind::cast: return lower(*next.operands[0], at, next.type);
         case term_kind::array: {
             // An empty array is met only in a loop of no steps, or where another value is chosen.
@@ -186,6 +187,13 @@ node_id statement_writer::lower_operation(const term& next, const frame& at) {
     const auto type_of = [&](std::size_t k) {
         return next.operands[next.operands[k] != nullptr ? k : 0]->type;
     };
+    const element_type type = next.type;
+    // The commonest case needs no rule.
+    if (next.code >= op::add && next.code <= op::multiply && type_of(0) == type &&
+        type_of(1) == type) {
+        const node_id left = lower(*next.operands[0], at, type);
+        return recorded.apply(next.code, type, left, lower(*next.operands[1], at, type));
+    }
     const operation_types types = types_of(next.code, {type_of(0), type_of(1), type_of(2)});
     std::array<node_id, 3> operands{no_node, no_node, no_node};
     operands[0] = lower(*next.operands[0], at, types.operands[0]);

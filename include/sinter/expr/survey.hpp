@@ -15,6 +15,7 @@ public:
     extents add(const term& expression);
 
     void add_context(const context& devices);
+    void add_array(const storage& data);
 
     bool has_context() const { return owner_ != nullptr || !scalars_.empty(); }
 

@@ -23,6 +23,11 @@ void survey::add_context(const context& devices) {
             "together with copy(context, array)");
 }
 
+void survey::add_array(const storage& data) {
+    add_context(data.owner);
+    largest_size_ = std::max(largest_size_, data.shape.size());
+}
+
 const context& survey::settle_context() {
     if (owner_ == nullptr)
         owner_ = scalars_.empty() ? &default_.emplace(default_context())
@@ -42,12 +47,15 @@ void survey::add_shape(const extents& added, extents& shape) {
 }
 
 void survey::visit(const term& next, extents& shape) {
+    // Most terms are operations, and a test of its own for them is far better predicted.
+    if (next.kind <= term_kind::cast) {
+        for (const term* operand : next.operands) {
+            if (operand == nullptr) return;
+            if (operand->kind != term_kind::host_value) visit(*operand, shape);
+        }
+        return;
+    }
     switch (next.kind) {
-        case term_kind::operation:
-        case term_kind::cast:
-            for (const term* operand : next.operands)
-                if (operand != nullptr) visit(*operand, shape);
-            return;
         case term_kind::array:
             if (const storage_handle& data = next.get<storage_handle>()) {
                 add_context(data->owner);

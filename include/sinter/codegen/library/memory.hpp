@@ -25,6 +25,8 @@ inline constexpr auto memory_functions = std::to_array<function>({
 {T} sinter_gather32_{T}(global const {S}* p, int{W} at) { return ({T})({each p[at.s#]}); })"},
     {"gather64", nullptr, R"(
 {T} sinter_gather64_{T}(global const {S}* p, long{W} at) { return ({T})({each p[at.s#]}); })"},
+    {"step", nullptr, R"(
+{T} sinter_step_{T}(global const {S}* p, long stride) { return ({T})({each p[0x# * stride]}); })"},
     {"spread32", nullptr, R"(
 void sinter_spread32_{T}(global {S}* p, int{W} at, {T} v) { {each p[at.s#] = v.s#}; })"},
     {"spread64", nullptr, R"(
@@ -57,6 +59,14 @@ void sinter_write_{T}(global {S}* p, {T} v) { *(global {T}*)p = v; })"},
 })"},
     {"load", nullptr, R"(
 {T} sinter_load_{T}(global const {S}* p) { return vload{W}(0, p); })"},
+    // A loop down columns has more streams than a processor follows by itself.
+    {"load_ahead", can_stream, R"(
+{T} sinter_load_ahead_{T}(global const {S}* p) {
+    __builtin_prefetch((const void*)((size_t)p + 256), 0, 2);
+    return vload{W}(0, p);
+})"},
+    {"load_ahead", nullptr, R"(
+{T} sinter_load_ahead_{T}(global const {S}* p) { return sinter_load_{T}(p); })"},
     {"store", on_gpu, R"(
 void sinter_store_{T}(global {S}* p, {T} v) {
     if ((size_t)p % sizeof({T}) == 0) sinter_write_{T}(p, v);

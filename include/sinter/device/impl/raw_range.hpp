@@ -15,8 +15,8 @@ struct raw_range {
     raw_range slice(std::size_t from, std::size_t max_bytes) const;
 
     void read(void* host) const;
-    /// On NVIDIA this returns 2 microseconds sooner than a blocking read.
-    void read_then_finish(void* pinned) const;
+    /// With no event: the caller finishes the queue.
+    void enqueue_read(void* pinned) const;
     void write(const void* host) const;
 
     /// These do not wait, so `host` must last until the event has finished.

@@ -51,12 +51,11 @@ raw_range raw_range::slice(std::size_t from, std::size_t max_bytes) const {
 
 void raw_range::read(void* host) const { enqueue_range_read(*this, host, nullptr); }
 
-void raw_range::read_then_finish(void* pinned) const {
+void raw_range::enqueue_read(void* pinned) const {
     owner->enqueue("read a buffer", [&] {
         return clEnqueueReadBuffer(owner->commands(), memory, CL_FALSE, offset, bytes, pinned, 0,
                                    nullptr, nullptr);
     });
-    owner->check(owner->commands.finish(), "read a buffer");
 }
 
 void raw_range::write(const void* host) const { enqueue_range_write(*this, host, nullptr); }
