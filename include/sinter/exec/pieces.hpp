@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -23,12 +24,23 @@ struct piece {
     struct need {
         source_of_elements from{};
         interval range;
+
+        friend bool operator==(const need&, const need&) = default;
     };
 
     std::size_t part = 0;
     interval positions;
     std::vector<need> needs;  ///< For each buffer parameter.
 };
+
+inline bool write_one_array(const buffer_parameter& a, const buffer_parameter& b) {
+    return a.writes && b.writes && a.array == b.array;
+}
+
+/// The least interval that holds both, of which the second is not empty.
+inline interval hull_of(interval a, interval b) {
+    return a.empty() ? b : interval{std::min(a.first, b.first), std::max(a.last, b.last)};
+}
 
 std::vector<piece> cut_into_pieces(const tape& recorded, const extents& space,
                                    std::span<const buffer_parameter> buffers,

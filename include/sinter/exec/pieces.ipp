@@ -157,6 +157,25 @@ private:
                 from = source_of_elements::own_part;
             added.needs.push_back({from, reach(k, rows)});
         }
+        while (join_written_halos(added.needs)) {
+        }
+    }
+
+    /// A halo is written back whole, which would undo another output that interleaves with it. So
+    /// such outputs get one range, and share a copy. Returns whether it joined two.
+    bool join_written_halos(std::vector<piece::need>& needs) const {
+        for (std::size_t a = 0; a != needs.size(); ++a) {
+            if (needs[a].from != source_of_elements::halo) continue;
+            for (std::size_t b = 0; b != needs.size(); ++b) {
+                if (!write_one_array(buffers_[a], buffers_[b]) || needs[a] == needs[b] ||
+                    (needs[a].range & needs[b].range).empty())
+                    continue;
+                needs[a].range = hull_of(needs[a].range, needs[b].range);
+                needs[b] = needs[a];
+                return true;
+            }
+        }
+        return false;
     }
 
     const tape& tape_;

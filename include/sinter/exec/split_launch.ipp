@@ -56,9 +56,7 @@ private:
                 const auto [from, range] = next.needs[k];
                 if (from != source_of_elements::replica) continue;
                 interval& hull = wanted[{buffers_[k].array, next.part}].range;
-                hull = hull.empty() ? range
-                                    : interval{std::min(hull.first, range.first),
-                                               std::max(hull.last, range.last)};
+                hull = hull_of(hull, range);
             }
         }
         exchange moves;
@@ -76,6 +74,14 @@ private:
                 kernel_.recorded.storage_at(key.first).replicas[key.second] = std::move(copy);
     }
 
+    /// Outputs to one range of an array share a halo, which the first of them owns.
+    std::size_t first_sharer(const piece& of, std::size_t buffer) const {
+        for (std::size_t k = 0; k != buffer; ++k)
+            if (write_one_array(buffers_[k], buffers_[buffer]) && of.needs[k] == of.needs[buffer])
+                return k;
+        return buffer;
+    }
+
     void gather(std::size_t index, exchange& moves) {
         const piece& next = pieces_[index];
         memory_[index] = kernel_.own_windows(next.part);
@@ -84,6 +90,10 @@ private:
             const auto [from, range] = next.needs[k];
             if (from == source_of_elements::replica) memory_[index][k] = &data.replicas[next.part];
             if (from != source_of_elements::halo) continue;
+            if (const std::size_t first = first_sharer(next, k); first != k) {
+                memory_[index][k] = memory_[index][first];
+                continue;
+            }
             memory_[index][k] = &halos_.emplace_back(data.allocate(next.part, range));
             moves.fetch(data, range, data, next.part, halos_.back());
         }
@@ -109,7 +119,8 @@ private:
         moves.run();
         enqueue(index);
         for (std::size_t k = 0; k != buffers_.size(); ++k)
-            if (buffers_[k].writes && next.needs[k].from == source_of_elements::halo)
+            if (buffers_[k].writes && next.needs[k].from == source_of_elements::halo &&
+                first_sharer(next, k) == k)
                 moves.write_back(kernel_.array_of(k), next.part, *memory_[index][k]);
         moves.run();
         halos_.clear();

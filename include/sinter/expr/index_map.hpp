@@ -98,7 +98,8 @@ std::array<index_map, 2> concat_maps(const extents& first, const extents& second
 
 /// One size may be -1, for whatever is left.
 shape_change reshape_map(const extents& from, std::span<const std::int64_t> sizes);
-extents checked_broadcast(const extents& from, const extents& to);
+/// An operand that has a shape keeps its own positions; one that has none takes the result's.
+shape_change broadcast_map(const extents& from, const extents& to);
 gather_map take_map(const extents& from, const extents& indices, int axis);
 /// `name` is for the message about an empty axis, or null if that has a result.
 fold_map reduce_map(const char* name, reduction_kind kind, const extents& from,

@@ -219,11 +219,11 @@ shape_change reshape_map(const extents& from, std::span<const std::int64_t> size
     return {from, to};
 }
 
-extents checked_broadcast(const extents& from, const extents& to) {
+shape_change broadcast_map(const extents& from, const extents& to) {
     if (!broadcasts_to(from, to))
         throw shape_error(
             fmt::format("cannot broadcast shape {} to {}", to_string(from), to_string(to)));
-    return to;
+    return {from.rank() == 0 ? to : from, to};
 }
 
 gather_map take_map(const extents& from, const extents& indices, int axis) {

@@ -53,7 +53,8 @@ auto concat(const First& first, const Rest&... rest) {
 /// Joins operands of one shape along a new first axis, or along a new `axis` given last.
 template <shaped_operand First, class... Rest>
 auto stack(const First& first, const Rest&... rest) {
-    const auto join = [](int along, const auto&... parts) {
+    const auto join = [&](int along, const auto&... parts) {
+        (detail::require_equal("stack", first.extents(), parts.extents()), ...);
         return detail::concat_along(
             along,
             detail::remap<First::rank + 1>(parts, detail::new_axis_map(parts.extents(), along))...);
@@ -93,7 +94,7 @@ auto eye(Size size) {
 template <shaped_operand A, shaped_operand B>
     requires(A::rank == 1 && B::rank == 1)
 auto outer(const A& a, const B& b) {
-    return a.capture()(_, newaxis) * b;
+    return a.capture()(_, newaxis) * broadcast_to(b, b.size());  // An index() in b stays b's own.
 }
 
 }  // namespace sinter

@@ -92,6 +92,8 @@ node_id statement_writer::lower_stencil(const term& next, const frame& at) {
 
 node_id statement_writer::lower_view(const term& next, const frame& at) {
     const auto& change = next.get<shape_change>();
+    // An empty view may begin outside its array, and a bad index still lands on its first element.
+    if (change.to.size() == 0) return recorded.constant({next.type, 0});
     if (next.kind == term_kind::fold) return lower_axis_reduction(*this, next, at);
     const bool is_elementwise = next.kind == term_kind::gather && change.from.rank() == 1;
     if (change.to != at.shape && !is_elementwise)
@@ -99,7 +101,9 @@ node_id statement_writer::lower_view(const term& next, const frame& at) {
 
     const term& operand = *next.operands[0];
     switch (next.kind) {
-        case term_kind::sized: return lower(operand, at, next.type);
+        case term_kind::sized:
+            if (change.from == change.to) return lower(operand, at, next.type);
+            return lower(operand, at.broadcast_from(change.from), next.type);
         case term_kind::reshape: return lower(operand, at.reshaped_from(change.from), next.type);
         case term_kind::remap: return lower_remap(next, next.get<index_map>(), at);
         case term_kind::stencil: return lower_stencil(next, at);

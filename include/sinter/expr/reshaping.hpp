@@ -75,8 +75,8 @@ auto diagonal(Source&& source, std::int64_t offset = 0) {
 template <operand Source, std::integral Size, std::size_t Rank>
 auto broadcast_to(const Source& source, const std::array<Size, Rank>& shape) {
     const auto& tree = detail::capture(source);
-    return detail::with_shape<Rank>(
-        tree, detail::checked_broadcast(tree.extents(), detail::make_extents(shape)));
+    return detail::make_indexing<void, detail::term_kind::sized, Rank>(
+        detail::broadcast_map(tree.extents(), detail::make_extents(shape)), tree);
 }
 
 template <operand Source, std::integral... Sizes>

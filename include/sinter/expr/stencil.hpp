@@ -48,10 +48,11 @@ auto with_edge(const Source& source, Map map, const Edge& beyond) {
         return make_indexing<void, Kind, Source::rank>(std::move(map), source);
 }
 
-template <class Source, class Weights, class Edge>
+/// A `Weight` is a host number or an array, which differ in how they promote the source.
+template <class Weight, class Source, class Weights, class Edge>
 auto convolve_with(const Source& source, const extents& window, const Weights& weights,
                    const Edge& beyond) {
-    using type = value_type_of<decltype(source * *weights.begin())>;
+    using type = value_type_of<decltype(source * std::declval<const Weight&>())>;
     std::vector<number> values;
     for (const auto weight : weights) values.push_back(number::of(static_cast<type>(weight)));
     return with_edge<term_kind::stencil>(
@@ -123,7 +124,7 @@ template <shaped_operand Source, shaped_operand Kernel, edge_condition Edge = ed
 auto convolve(const Source& source, const Kernel& weights, const Edge& beyond = edge::clamp) {
     static_assert(Kernel::rank == Source::rank, "the kernel must have the rank of the array");
     detail::require_small_window(weights.extents());
-    return detail::convolve_with(source, weights.extents(), weights.to_host(), beyond);
+    return detail::convolve_with<Kernel>(source, weights.extents(), weights.to_host(), beyond);
 }
 
 /// With weights on the host, as in `convolve(x, {0.25, 0.5, 0.25})`.
@@ -131,9 +132,9 @@ template <shaped_operand Source, host_range Weights = std::initializer_list<doub
           edge_condition Edge = edge::rule>
     requires(Source::rank == 1)
 auto convolve(const Source& source, const Weights& weights, const Edge& beyond = edge::clamp) {
-    const std::vector<host_value_of<const Weights>> list(std::ranges::begin(weights),
-                                                         std::ranges::end(weights));
-    return detail::convolve_with(source, detail::make_extents(list.size()), list, beyond);
+    using weight = host_value_of<const Weights>;
+    const std::vector<weight> list(std::ranges::begin(weights), std::ranges::end(weights));
+    return detail::convolve_with<weight>(source, detail::make_extents(list.size()), list, beyond);
 }
 
 template <shaped_operand Source, edge_condition Edge = edge::rule>
@@ -141,7 +142,7 @@ template <shaped_operand Source, edge_condition Edge = edge::rule>
 auto convolve(const Source& source, detail::nested_list<double, 2> weights,
               const Edge& beyond = edge::clamp) {
     const auto [window, list] = detail::flattened<double, 2>(weights);
-    return detail::convolve_with(source, window, list, beyond);
+    return detail::convolve_with<double>(source, window, list, beyond);
 }
 
 }  // namespace sinter
