@@ -16,3 +16,12 @@ endfunction()
 expect_count("lines" "\n" 1 39)
 expect_count("errors" "error:" 1 1)
 expect_count("sentences of ours" "error: static.assert" 1 1)
+
+# A source file may say what its sentence must name.
+file(READ ${SOURCE} text)
+if(text MATCHES "// The sentence names: ([^\n]+)")
+    set(word ${CMAKE_MATCH_1})
+    if(NOT messages MATCHES "error: static.assert[^\n]*${word}")
+        message(SEND_ERROR "the sentence does not name ${word}")
+    endif()
+endif()
