@@ -5,13 +5,14 @@
 namespace sinter::detail {
 namespace {
 
+// Here and below, the bounds of a clamp are vectors: Oclgrind misreads scalar ones.
 lane_value emit_edge(emitter& out, const node& edge) {
     const lane_value at = out.value(edge.operands[0]);
     const std::string extent = out.value(edge.operands[1]).text;
     const auto rule = static_cast<edge_rule>(edge.detail % far_edge);
     const auto mapped = [&](const std::string& text, lane_type type) {
         if (rule != edge_rule::wrap && rule != edge_rule::reflect)
-            return fmt::format("clamp({}, ({})0, {} - 1)", text, type.scalar().name(), extent);
+            return fmt::format("clamp({0}, ({1})0, ({1})({2} - 1))", text, type.name(), extent);
         return fmt::format("sinter_{}{}_{}({}, {})", edge.detail >= far_edge ? "far_" : "",
                            rule == edge_rule::wrap ? "wrap" : "reflect", type.name(), text, extent);
     };
@@ -66,8 +67,8 @@ lane_value emit_index(emitter& out, const node& index) {
 
 lane_value run_within(lane_type type, const std::string& first, const std::string& low,
                       const std::string& high, const std::string& is_whole) {
-    return {fmt::format("clamp({} + {}, ({}){}, {} - 1)", first, lane_numbers(type),
-                        type.scalar().name(), low, high),
+    return {fmt::format("clamp({0} + {1}, ({2})({3}), ({2})({4} - 1))", first, lane_numbers(type),
+                        type.name(), low, high),
             type, lane_run{first, is_whole}};
 }
 
