@@ -109,6 +109,7 @@ TEST_P(AxisPaths, InTheCpuShapeSlow) {
 
 TEST_P(AxisPaths, InTheGpuShapeSlow) {
     const sn::context shaped = in_shape(GetParam(), sn::kernel_shape::gpu);
+    expect_right_sums(shaped, {{70, 3, 1}, {70, 4, 1}, {7, 1, 0}});
     expect_right_sums(shaped, small_shapes());
     expect_right_sums(shaped, large_shapes(ctx, sn::kernel_shape::gpu));
     expect_first_extremes(shaped, {{3, 8192, 1}, {3, 8193, 1}, {8193, 3, 0}});

@@ -79,6 +79,14 @@ TEST_P(Gather, ABadIndexReachesWhatIsComputedFromItAndNothingElse) {
     EXPECT_TRUE(has_bad_index(derived));
 }
 
+TEST_P(Gather, IndicesOfAnotherContextAreRefused) {
+    auto x = numbered(4);
+    const sn::vector<int> foreign(fresh_context(layout::one_device), 2);
+    EXPECT_TRUE(throws<sn::device_error>([&] { eval(x[foreign]); }, {"context"}));
+    EXPECT_TRUE(throws<sn::device_error>([&] { x[foreign] = 1; }, {"context"}));
+    EXPECT_TRUE(holds(x, counting<int>(4)));
+}
+
 SINTER_TEST_SUITE(Scatter);
 
 TEST_P(Scatter, TheLastDuplicateWins) {

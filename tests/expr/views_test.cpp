@@ -96,6 +96,15 @@ TEST_P(Views, OfRankSixAreReadAndWritten) {
     EXPECT_TRUE(holds(u, counting<int>(96)));
 }
 
+TEST_P(Views, ReachPast32Bits) {
+    constexpr std::int64_t n = 1'000'003;
+    const auto a = reshape(sn::arange(n * n), n, n);
+    const auto last = flatten(transpose(neighbor(a, {1, 0}, sn::edge::wrap)))(range(-3, _));
+    EXPECT_TRUE(gives(last, {3}, {n * n - n - 1, n * n - 1, n - 1}));
+    const sn::vector<std::int64_t> at = {n * (n - 1) + 5, 2};
+    EXPECT_TRUE(gives(flatten(broadcast_to(numbered(n), n, n))[at], {2}, {5, 2}));
+}
+
 TEST_P(Views, AssignedToOneAnotherCopyElements) {
     auto x = numbered(6);
     auto front = x(range(0, 3));
