@@ -33,6 +33,7 @@
 #include <sinter/device/impl/lifetime.ipp>
 #include <sinter/device/impl/opencl.ipp>
 #include <sinter/device/impl/pending_writes.ipp>
+#include <sinter/device/impl/pocl_grids.ipp>
 #include <sinter/device/impl/raw_range.ipp>
 #include <sinter/device/impl/staging.ipp>
 #include <sinter/device/kernel.ipp>
@@ -48,6 +49,7 @@
 #include <sinter/exec/host_access.ipp>
 #include <sinter/exec/kernel_launch.ipp>
 #include <sinter/exec/launch.ipp>
+#include <sinter/exec/mailbox.ipp>
 #include <sinter/exec/partition.ipp>
 #include <sinter/exec/pieces.ipp>
 #include <sinter/exec/plan.ipp>

@@ -112,7 +112,8 @@ public:
     template <std::integral... Sizes>
     auto discrete(const discrete_table& table, Sizes... shape) {
         const std::uint64_t stream = stream_++;
-        const auto outcome = below<false>(table.entries.size(), stream);
+        const auto outcome =
+            mul_hi(draw<std::uint64_t>(stream), std::uint64_t{table.entries.size()});
         const auto entry = table.entries[outcome];
         const auto stands = draw<std::uint32_t>(twin_of(stream)) < cast<std::uint32_t>(entry);
         return detail::sized_if_given(cast<std::int64_t>(where(stands, outcome, entry >> 32)),

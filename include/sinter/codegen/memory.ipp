@@ -73,6 +73,10 @@ lane_value emit_load(emitter& out, node_id access) {
     const std::string array = out.arguments.buffer_name(buffer);
     lane_value loaded{{}, lane_type{element, out.lanes}.stored()};
     if (is_padded(out, access)) {
+        if (out.target.cpu_read_ahead != 0)
+            out.body.add(
+                fmt::format("__builtin_prefetch((const void*)((size_t)({} + i) + {}), 0, 2);",
+                            array, out.target.cpu_read_ahead));
         loaded.text = fmt::format("sinter_read_{}({} + i)", loaded.type.name(), array);
     } else if (const lane_value at = place_of(out, access, buffer); at.type.lanes == 1) {
         loaded = {fmt::format("{}[{}]", array, at.text), loaded.type.scalar()};

@@ -37,6 +37,7 @@ struct policy {
     std::int64_t least_team_steps = 2;
     std::int64_t cpu_strided_columns = 32;
     std::int64_t cpu_chunk_steps = 32;  ///< Rows that a CPU folds side by side.
+    std::int64_t cpu_read_ahead = 0;
 
     bool is_gpu() const { return shape == kernel_shape::gpu; }
 };
@@ -52,6 +53,9 @@ inline constexpr std::int64_t cpu_least_chunk_work = 1 << 16;  // nodes times el
 inline constexpr std::int64_t cpu_largest_chunk = 1 << 17;
 inline constexpr std::size_t kernel_work = 2560;
 }  // namespace tuning
+
+/// The length of the ring where reductions leave their results for the host.
+inline constexpr std::size_t mailbox_words = 256;
 
 /// Buffers hold a whole number of the widest vectors, so a kernel over whole arrays has no tail.
 inline constexpr std::int64_t padding_elements = 16;

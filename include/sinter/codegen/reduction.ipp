@@ -82,11 +82,18 @@ void whole_reductions::finish() {
                   {{"at", handed_on}});
     write_totals(handed_on);
     out_.body.add("} else {");
+    std::size_t posted = 0;
     for (auto& [written, state] : folds_) {
-        const lane_value result = state.result();
-        out_.body.add(fmt::format(
-            "{}[0] = {};", out_.arguments.buffer_name(out_.arguments.write(out_.work, written)),
-            convert(result, result.type.stored().element).text));
+        const lane_value total = state.result();
+        const lane_value result = convert(total, total.type.stored().element);
+        out_.body.add(
+            "{array}[0] = {result};\nmailbox[({first} + {k}) % {words}] = {word};",
+            {{"array", out_.arguments.buffer_name(out_.arguments.write(out_.work, written))},
+             {"result", result.text},
+             {"first", out_.launch(launch_value::mail_at)},
+             {"k", fmt::to_string(posted++)},
+             {"words", fmt::to_string(mailbox_words)},
+             {"word", to_word(result)}});
     }
     out_.body.add("}\n}");
 }

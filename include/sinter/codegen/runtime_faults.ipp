@@ -15,6 +15,7 @@ struct workaround {
     std::string_view text;
 };
 
+bool everywhere(const policy& /*unused*/, lane_type /*unused*/) { return true; }
 bool on_pocl(const policy& target, lane_type /*unused*/) { return target.pocl_faults; }
 bool many_doubles_on_pocl(const policy& target, lane_type type) {
     return target.pocl_faults && type.element == element_type::float64 && type.lanes > 4;
@@ -55,7 +56,10 @@ constexpr auto workarounds = std::to_array<workaround>({
 })"},
     {{"cospi"}, on_pocl, R"(
 {T} sinter_cospi_{T}({T} x) { return cospi(x) + 0; })"},
-    {{"tanpi"}, on_pocl, R"(
+    // NVIDIA's too, and its sign(-0) is 0.
+    {{"sign"}, everywhere, R"(
+{T} sinter_sign_{T}({T} x) { return x == 0 ? x : sign(x); })"},
+    {{"tanpi"}, everywhere, R"(
 {T} sinter_tanpi_{T}({T} x) {
     const {T} r = tanpi(x), halved = x * 0.5f;
     return r == 0 ? copysign(r, rint(halved) == halved ? x : -x) : r;

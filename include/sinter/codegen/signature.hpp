@@ -30,6 +30,7 @@ enum class launch_value : std::uint8_t {
     totals_at,       ///< The scratch word where the groups' totals start.
     earlier_totals,  ///< How many totals lie there before the launch.
     hand_on_at,      ///< The scratch word for the launch's own total; 0 to write the results.
+    mail_at,         ///< The mailbox word of the first result.
     columns,         ///< The last extent.
     tile_rows,       ///< Rows for each work-group.
     across,          ///< Work-groups along a row.
@@ -48,9 +49,9 @@ struct field {
     std::size_t offset = 0;
 };
 
-/// A kernel's arguments: its buffers, the fault words if it has checks, scratch memory if it
-/// reduces, and the structure. They are named in order of first use, so equal work on other arrays
-/// is the same source.
+/// A kernel's arguments: its buffers, the fault words if it has checks, scratch memory and the
+/// mailbox if it reduces, and the structure. They are named in order of first use, so equal work on
+/// other arrays is the same source.
 class signature {
 public:
     /// Each returns the OpenCL C for the argument, adding it if it is new.

@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto launch_value_names = std::to_array<std::string_view>(
     {"first", "count", "chunk", "stream", "fault_base", "totals_at", "earlier_totals", "hand_on_at",
-     "columns", "tile_rows", "across", "team_log"});
+     "mail_at", "columns", "tile_rows", "across", "team_log"});
 static_assert(launch_value_names.size() == static_cast<std::size_t>(launch_value::size_of_enum));
 
 }  // namespace
@@ -102,7 +102,8 @@ std::pair<std::string, std::string> signature::close() {
             fmt::format("\n        global {}{}* restrict {},", buffers[k].writes ? "" : "const ",
                         lane_type{buffers[k].type}.stored().name(), buffer_name(k));
     if (has_checks) parameters += "\n        global int* faults,";
-    if (scratch_words != 0) parameters += "\n        global ulong* scratch,";
+    if (scratch_words != 0)
+        parameters += "\n        global ulong* scratch,\n        global ulong* mailbox,";
     return {structure + "} values;\n", parameters + "\n        const values given"};
 }
 

@@ -34,8 +34,12 @@ constexpr std::string_view row_loop = R"(
 constexpr std::string_view run_loop = R"(
     const {I} end = {high} - start <= {chunk} ? {high} : start + {chunk} - {lead};
     #pragma unroll 1
-    for ({I} i = start - {lead} + member * {lanes}; i < end; i += team * {lanes}) {
+    for ({I} next = start - {lead} + member * {lanes}; next < end; next += team * {lanes}) {
+        const {I} i = {step};
         const int whole = i >= {low} && i + {lanes} <= {high};)";
+
+// A vector that hangs over an end moves inside, and computes some elements a second time.
+constexpr std::string_view overlapping_step = "max(min(next, {high} - {lanes}), ({I}){low})";
 
 class sweep {
 public:
@@ -136,7 +140,8 @@ private:
         const std::string lead = misalignment();
         out_.close_scope();
 
-        add(run_loop, {{"low", low}, {"high", high}, {"lead", lead}});
+        add(fill(run_loop, {{"step", std::string(can_overlap() ? overlapping_step : "next")}}),
+            {{"low", low}, {"high", high}, {"lead", lead}});
         move_to(run_within(index_, "i", low, high, "whole"));
         out_.live_lanes = lanes_within(index_, "i", low, high);
         effects("whole");
@@ -168,6 +173,16 @@ private:
                     .text;
         }
         return "0";
+    }
+
+    /// Loading lane by lane costs a CPU many times what a vector does.
+    bool can_overlap() const {
+        const std::vector<node_id> reads = out_.work.reads_among(out_.ids);
+        return !out_.target.is_gpu() &&
+               std::ranges::all_of(out_.kernel.outputs, [&](const output& written) {
+                   return is_store(written) && written.mode == store_mode::assign &&
+                          (written.renamed || std::ranges::count(reads, written.access) == 0);
+               });
     }
 
     bool is_store(const output& written) const { return !out_.work.is_whole_reduction(written); }

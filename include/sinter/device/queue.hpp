@@ -33,6 +33,9 @@ public:
     /// `bytes` must be positive, and the contents are undefined. Throws `memory_error`.
     buffer allocate(std::size_t bytes);
 
+    /// A little host memory that kernels can write, for `read_in_place`. It is never pooled.
+    buffer allocate_on_host(std::size_t bytes);
+
     /// Does not wait.
     void zero(const buffer& memory, std::size_t offset, std::size_t bytes);
 

@@ -70,6 +70,8 @@ const device& queue::target() const { return state_->target(); }
 
 buffer queue::allocate(std::size_t bytes) { return state_->pool.allocate(bytes); }
 
+buffer queue::allocate_on_host(std::size_t bytes) { return state_->pool.allocate_on_host(bytes); }
+
 void queue::zero(const buffer& memory, std::size_t offset, std::size_t bytes) {
     enqueue_zeros(*state_, memory.handle(), offset, bytes);
     state_->finish_if_exiting();
@@ -90,10 +92,16 @@ void queue::launch(kernel& work, std::size_t groups, std::size_t group_size) {
     if (groups == 0) return;
     const queue_state& state = *state_;
     const std::size_t items = groups * group_size;
-    state.enqueue("launch a kernel", [&] {
-        return clEnqueueNDRangeKernel(state.commands(), work.handle(), 1, nullptr, &items,
-                                      &group_size, 0, nullptr, nullptr);
-    });
+    const auto enqueue = [&] {
+        state.enqueue("launch a kernel", [&] {
+            return clEnqueueNDRangeKernel(state.commands(), work.handle(), 1, nullptr, &items,
+                                          &group_size, 0, nullptr, nullptr);
+        });
+    };
+    if (state.needs_grid_care)
+        enqueue_on_pocl(work.code().source_hash(), items, std::ref(enqueue));
+    else
+        enqueue();
     state.counts.launches.fetch_add(1, std::memory_order_relaxed);
 
     if (work.code().stores_after_launch()) {

@@ -18,6 +18,9 @@ void download(std::span<const buffer_range> pieces, void* host);
 /// A blocking read for the library's own bookkeeping, which `bytes_to_host` leaves out.
 void read_uncounted(const buffer_range& range, void* host);
 
+/// The same for memory from `allocate_on_host`.
+void read_in_place(const buffer_range& range, void* host);
+
 /// Waits for the queue and gives the range for reading and writing. An empty range gives null.
 void* map(const buffer_range& range);
 void unmap(const buffer_range& range, void* mapped) noexcept;

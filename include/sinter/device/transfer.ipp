@@ -3,6 +3,7 @@
 #include <sinter/device/impl/host_transfer.hpp>
 #include <sinter/device/impl/queue_state.hpp>
 
+#include <cstring>
 #include <future>
 #include <vector>
 
@@ -15,10 +16,6 @@ struct upload_direction {
     static constexpr auto start_plain = &raw_range::start_write;
     static constexpr auto plain_bytes = &transfer_policy::plain_upload_bytes;
     static constexpr auto counter = &counters::bytes_to_device;
-
-    static bool together(std::span<const buffer_range> /*unused*/, pointer /*unused*/) {
-        return false;
-    }
 };
 
 struct download_direction {
@@ -27,18 +24,6 @@ struct download_direction {
     static constexpr auto start_plain = &raw_range::start_read;
     static constexpr auto plain_bytes = &transfer_policy::plain_download_bytes;
     static constexpr auto counter = &counters::bytes_to_host;
-
-    /// Single values from one staged device need only one wait.
-    static bool together(std::span<const buffer_range> pieces, pointer host) {
-        std::vector<raw_range> ranges;
-        for (const buffer_range& piece : pieces) {
-            if (piece.owner != pieces.front().owner || piece.bytes == 0 || piece.bytes > 8)
-                return false;
-            ranges.emplace_back(piece);
-        }
-        queue_state& owner = *ranges.front().owner;
-        return owner.policy.staged && owner.staging.download_together(ranges, host);
-    }
 };
 
 /// Commands that use the caller's memory, which therefore must end before even an exception leaves.
@@ -103,8 +88,7 @@ void transfer_pieces(std::span<const buffer_range> pieces, typename Direction::p
         ++count;
     }
     if (count == 1) Direction::transfer(raw_range(*last), host);
-    if (count > 1 && !Direction::together(pieces, host))
-        transfer_concurrently<Direction>(pieces, host);
+    if (count > 1) transfer_concurrently<Direction>(pieces, host);
 
     for (const buffer_range& piece : pieces) {
         if (piece.bytes != 0) piece.owner->state().counts.*Direction::counter += piece.bytes;
@@ -123,6 +107,12 @@ void download(std::span<const buffer_range> pieces, void* host) {
 
 void read_uncounted(const buffer_range& range, void* host) {
     if (range.bytes != 0) read_to_host(raw_range(range), static_cast<std::byte*>(host));
+}
+
+void read_in_place(const buffer_range& range, void* host) {
+    const raw_range source(range);
+    if (!source.owner->policy.staged) return source.read(host);
+    std::memcpy(host, scoped_map(source, CL_MAP_READ).data(), range.bytes);
 }
 
 void* map(const buffer_range& range) {

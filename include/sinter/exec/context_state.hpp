@@ -7,6 +7,7 @@
 #include <sinter/device/queue.hpp>
 #include <sinter/exec/context.hpp>
 #include <sinter/exec/fault_ledger.hpp>
+#include <sinter/exec/mailbox.hpp>
 #include <sinter/exec/plan.hpp>
 #include <sinter/exec/tape.hpp>
 
@@ -55,6 +56,7 @@ public:
     std::mutex mutex;
     plan_cache plans;
     fault_ledger faults;
+    mailbox results;  ///< Of the first part.
     /// One for each thread that is recording; the rest are idle.
     std::vector<std::unique_ptr<tape>> tapes;
 };

@@ -41,26 +41,6 @@ void prepare_write(storage& data, std::int64_t count) {
     data.suspect = {};
 }
 
-void read_with_siblings(storage& data, std::unique_lock<std::mutex>& lock) {
-    std::vector<storage_handle> results;
-    host_pieces pieces;
-    for (const auto& sibling : *data.siblings) {
-        const storage_handle next = sibling.lock();
-        if (!next || next->is_blank) continue;
-        pieces.push_back(next->bytes_in(0, next->parts[0], {0, 1}));
-        results.push_back(next);
-    }
-    std::vector<std::byte> bytes(results.size() * sizeof(std::uint64_t));
-    lock.unlock();
-    download({pieces.data(), pieces.size()}, bytes.data());
-    lock.lock();
-    const std::byte* from = bytes.data();
-    for (const storage_handle& next : results) {
-        std::memcpy(&next->read_bits.emplace(0), from, size_of(next->type));
-        from += size_of(next->type);
-    }
-}
-
 }  // namespace
 
 void read_elements(storage& data, std::int64_t first, std::int64_t count, void* host) {
@@ -68,16 +48,15 @@ void read_elements(storage& data, std::int64_t first, std::int64_t count, void* 
     std::unique_lock lock(state.mutex);
     prepare_read(data);
     if (count == 0) return;
-    if (data.is_blank) {
+    const auto posted =
+        data.mail ? state.results.read(state.parts[0]->commands, *data.mail) : std::nullopt;
+    if (posted || data.is_blank) {
         const std::size_t bytes = static_cast<std::size_t>(count) * size_of(data.type);
-        std::memset(host, 0, bytes);
+        if (posted)
+            std::memcpy(host, &*posted, bytes);
+        else
+            std::memset(host, 0, bytes);
         state.counts.bytes_to_host += bytes;
-        return;
-    }
-    if (data.siblings) {
-        if (!data.read_bits) read_with_siblings(data, lock);
-        const std::uint64_t bits = data.read_bits.value_or(0);
-        std::memcpy(host, &bits, size_of(data.type));
         return;
     }
     const host_pieces pieces = pieces_of(data, {first, first + count});

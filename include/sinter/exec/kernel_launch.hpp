@@ -43,7 +43,8 @@ public:
     const signature& arguments;
 
 private:
-    void link_results() const;
+    /// Gives the results their numbers in the mailbox, and returns the first.
+    std::uint64_t post_results() const;
 
     planned_kernel& planned_;
     std::size_t first_fault_word_;

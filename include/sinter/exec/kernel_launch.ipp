@@ -49,6 +49,13 @@ kernel_launch::windows kernel_launch::own_windows(std::size_t part) const {
     return result;
 }
 
+std::uint64_t kernel_launch::post_results() const {
+    const std::uint64_t first = state.results.post(0);
+    for (const buffer_parameter& parameter : arguments.buffers)
+        if (parameter.is_reduced) recorded.storage_at(parameter.array).mail = state.results.post(1);
+    return first;
+}
+
 void kernel_launch::enqueue(std::size_t part, interval positions, const windows& memory,
                             const total_slots& totals) {
     part_state& device = *state.parts[part];
@@ -71,6 +78,12 @@ void kernel_launch::enqueue(std::size_t part, interval positions, const windows&
         device.reserve_scratch(totals.groups_at + slots * arguments.scratch_words,
                                totals.groups_at);
         built->set_buffer(index++, device.scratch);
+        const bool writes_results = totals.hand_on_at == 0;
+        const buffer none;
+        built->set_buffer(index++, writes_results ? state.results.memory(device.commands) : none);
+        if (writes_results)
+            sizes[launch_value::mail_at] =
+                static_cast<std::int64_t>(post_results() % mailbox_words);
     }
 
     // Each field is written as eight bytes, of which the next field overwrites the excess.
@@ -91,22 +104,11 @@ void kernel_launch::enqueue(std::size_t part, interval positions, const windows&
     if (state.has_several_devices) device.commands.flush();
 }
 
-void kernel_launch::link_results() const {
-    const auto results = std::make_shared<std::vector<std::weak_ptr<storage>>>();
-    for (const buffer_parameter& parameter : arguments.buffers) {
-        if (!parameter.is_reduced) continue;
-        results->push_back(recorded.handle_at(parameter.array));
-        recorded.storage_at(parameter.array).siblings = results;
-    }
-}
-
 void kernel_launch::publish() {
     for (const auto& [renamed, fresh] : fresh_)
         std::swap(recorded.storage_at(arguments.buffers[renamed].array).parts, fresh->parts);
     for (const buffer_parameter& parameter : arguments.buffers)
         if (parameter.writes) recorded.storage_at(parameter.array).mark_written();
-    if (std::ranges::count(arguments.buffers, true, &buffer_parameter::is_reduced) > 1)
-        link_results();
     for (const node_id local : planned_.releases) recorded.storage_at(local).release();
 }
 

@@ -51,11 +51,8 @@ public:
     bool is_blank = true;  ///< All zeros, whatever the memory holds.
     std::vector<std::size_t> mapped_parts;
     suspicion suspect;
-
-    /// For a reduction's result, which never changes: the others of its kernel, which the host
-    /// reads in the same wait, and its value once read.
-    std::shared_ptr<const std::vector<std::weak_ptr<storage>>> siblings;
-    std::optional<std::uint64_t> read_bits;
+    /// For a reduction's result, which never changes: its number in the mailbox.
+    std::optional<std::uint64_t> mail;
 };
 
 }  // namespace sinter::detail

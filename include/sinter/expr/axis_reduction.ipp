@@ -206,9 +206,13 @@ private:
         return rest;
     }
 
+    /// A CPU reads a contiguous axis fastest straight through.
+    bool chunks_have_teams() const { return !device_->is_gpu() && inner_.rank() == 0; }
+
     /// A GPU wants enough chunks to fill it. A CPU reads each row of a chunk as one stream, of
     /// which it can follow 32, unless the rows are so short that they make one stream.
     std::int64_t steps_for_chunk(std::int64_t row_length) const {
+        if (chunks_have_teams()) return cpu_cached_elements / 4;
         if (!device_->is_gpu()) return row_length <= 64 ? 256 : device_->cpu_chunk_steps;
         return std::clamp<std::int64_t>(outputs() * reduced_.size() / gpu_lanes_in_flight, 16,
                                         1024);
@@ -220,7 +224,7 @@ private:
         // along.
         std::int64_t abreast = 1;
         const std::int64_t row_wanted = device_->is_gpu() ? 1024 : frame::long_row;
-        if (inner_.size() < frame::long_row)
+        if (inner_.size() < frame::long_row && !chunks_have_teams())
             while (abreast * inner_.size() < row_wanted && 16 * abreast <= reduced_.size())
                 abreast *= 2;
         const std::int64_t rows = (reduced_.size() + abreast - 1) / abreast;
@@ -254,7 +258,8 @@ private:
         index_writer& indices = earlier.indices;
         const std::size_t chunk_axis = outer_.rank() == 0 ? 0 : 1;
         const affine outer = chunk_axis == 0 ? affine{} : at.coordinate(0);
-        const node_id loop = add_loop(earlier, steps, loop_kind::serial);
+        if (chunks_have_teams()) earlier.team = loop_kind::team_for_position;
+        const node_id loop = add_loop(earlier, steps, earlier.team);
 
         // Abreast, an element's place is counted in elements; otherwise in steps of the axis.
         const std::int64_t unit = abreast == 1 ? 1 : inner_.size();

@@ -21,6 +21,7 @@ public:
     ~buffer_pool();
 
     buffer allocate(std::size_t bytes);
+    buffer allocate_on_host(std::size_t bytes);
     void give_back(memory_block& lent) noexcept;
     void release_idle() noexcept;
 
@@ -31,6 +32,7 @@ private:
 
     struct block : memory_block {
         std::size_t size_class = 0;
+        bool is_on_host = false;
         hook in_class;
         hook in_age;
     };
@@ -39,7 +41,7 @@ private:
     using block_list =
         boost::intrusive::list<block, boost::intrusive::member_hook<block, hook, Hook>>;
 
-    block* create(std::size_t capacity);
+    block* create(std::size_t capacity, bool is_on_host = false);
     void destroy(block& unused) noexcept;
 
     // These need the mutex held.

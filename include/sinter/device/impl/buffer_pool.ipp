@@ -17,6 +17,24 @@ constexpr std::size_t pool_base_idle_bytes = std::size_t{256} << 20;
 
 constinit std::atomic<std::uint64_t> last_buffer_id = 0;
 
+/// NVIDIA moves a CL_MEM_ALLOC_HOST_PTR buffer to the device; its cl_nv_create_buffer does not.
+cl_mem create_on_host(const device_session& session, std::size_t bytes, cl_int& status) {
+    using create_buffer_nv =
+        cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+    constexpr cl_bitfield location_host_nv = 1;
+    cl_platform_id platform = nullptr;
+    clGetDeviceInfo(session.target.handle(), CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
+                    nullptr);
+    void* const found = session.target.info().has_ptx
+                            ? clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV")
+                            : nullptr;
+    if (found != nullptr)
+        return reinterpret_cast<create_buffer_nv>(found)(session.context(), CL_MEM_READ_WRITE,
+                                                         location_host_nv, bytes, nullptr, &status);
+    return clCreateBuffer(session.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
+                          nullptr, &status);
+}
+
 }  // namespace
 
 buffer_size_class size_class_of(std::size_t bytes) {
@@ -77,12 +95,22 @@ buffer buffer_pool::allocate(std::size_t bytes) {
     return {*created, bytes};
 }
 
+buffer buffer_pool::allocate_on_host(std::size_t bytes) {
+    block* const created = create(bytes, true);
+    if (created == nullptr)
+        throw memory_error(fmt::format("cannot allocate {} bytes of host memory for {}", bytes,
+                                       describe(session_.target.info())));
+    const std::lock_guard lock(mutex_);
+    mark_lent(*created);
+    return {*created, bytes};
+}
+
 void buffer_pool::give_back(memory_block& lent) noexcept {
     auto& returned = static_cast<block&>(lent);
     const std::lock_guard lock(mutex_);
     lent_bytes_ -= returned.capacity;
     const std::size_t limit = idle_limit();
-    if (returned.capacity > limit) {
+    if (returned.capacity > limit || returned.is_on_host) {
         destroy(returned);
         return;
     }
@@ -103,7 +131,7 @@ std::size_t buffer_pool::idle_bytes() const {
 }
 
 /// Null if memory is short.
-buffer_pool::block* buffer_pool::create(std::size_t capacity) {
+buffer_pool::block* buffer_pool::create(std::size_t capacity, bool is_on_host) {
     const device_info& info = session_.target.info();
     auto created = std::make_unique<block>();
 
@@ -112,8 +140,9 @@ buffer_pool::block* buffer_pool::create(std::size_t capacity) {
     if ((session_.allocated_bytes += capacity) <= info.memory_bytes) {
         // Without this flag PoCL allocates at the first use, and crashes there if memory is short.
         const cl_mem_flags where = info.shares_host_memory ? CL_MEM_ALLOC_HOST_PTR : 0;
-        created->handle = clCreateBuffer(session_.context(), CL_MEM_READ_WRITE | where, capacity,
-                                         nullptr, &status);
+        created->handle = is_on_host ? create_on_host(session_, capacity, status)
+                                     : clCreateBuffer(session_.context(), CL_MEM_READ_WRITE | where,
+                                                      capacity, nullptr, &status);
     }
     if (status != CL_SUCCESS) {
         session_.allocated_bytes -= capacity;
@@ -122,6 +151,7 @@ buffer_pool::block* buffer_pool::create(std::size_t capacity) {
     }
     created->id = ++last_buffer_id;
     created->capacity = capacity;
+    created->is_on_host = is_on_host;
     created->pool = this;
     ++counts_.allocations;
     return created.release();

@@ -21,6 +21,7 @@ public:
 
     cl_program handle() const { return program_(); }
     const device& target() const { return target_; }
+    std::size_t source_hash() const { return source_hash_; }
 
     /// PoCL generates a kernel's machine code at its first launch, and gives out one binary only:
     /// fetched sooner, it would leave that work to every later run.
@@ -34,6 +35,7 @@ private:
     void compile(const cl::Context& context, const std::string& source, const std::string& options);
 
     device target_;
+    std::size_t source_hash_;
     disk_cache cache_;
     std::string key_;
     cl::Program program_;

@@ -30,7 +30,9 @@ void show_source_if_asked(const device& target, const std::string& source) {
 
 built_program::built_program(const cl::Context& context, device target, const std::string& source,
                              counters& counts)
-    : target_(std::move(target)), cache_(disk_cache::from_environment()) {
+    : target_(std::move(target)),
+      source_hash_(std::hash<std::string>{}(source)),
+      cache_(disk_cache::from_environment()) {
     show_source_if_asked(target_, source);
     const std::string options = program_options(target_.info());
     key_ = fmt::format("{}{}\n{}", cache_identity(target_.info()), options, source);

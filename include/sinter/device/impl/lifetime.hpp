@@ -6,6 +6,8 @@
 // and while its own threads still compile. So at the start of exit every queue is finished, and
 // from then on no OpenCL object is released.
 
+#include <cstddef>
+
 namespace sinter::detail {
 
 struct queue_state;
@@ -15,6 +17,9 @@ void unregister_queue(queue_state& state);
 
 /// Empties every queue's pool, and waits so that the runtimes really free the memory.
 void release_idle_memory();
+
+std::size_t pocl_queue_count();
+void finish_pocl_queues();
 
 bool is_exiting() noexcept;
 

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
@@ -81,6 +82,20 @@ void release_idle_memory() {
         entry.state->pool.release_idle();
         entry.state->commands.finish();
     }
+}
+
+std::size_t pocl_queue_count() {
+    live_queue_list& list = live_queues();
+    const std::lock_guard lock(list.mutex);
+    return static_cast<std::size_t>(std::ranges::count_if(
+        list.entries, [](const auto& entry) { return entry.state->target().info().is_pocl; }));
+}
+
+void finish_pocl_queues() {
+    live_queue_list& list = live_queues();
+    const std::lock_guard lock(list.mutex);
+    for (const auto& entry : list.entries)
+        if (entry.state->target().info().is_pocl) entry.state->commands.finish();
 }
 
 bool is_exiting() noexcept { return process_is_exiting.load(std::memory_order_relaxed); }

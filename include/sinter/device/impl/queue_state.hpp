@@ -3,6 +3,7 @@
 #include <sinter/device/impl/buffer_pool.hpp>
 #include <sinter/device/impl/lifetime.hpp>
 #include <sinter/device/impl/pending_writes.hpp>
+#include <sinter/device/impl/pocl_grids.hpp>
 #include <sinter/device/impl/session.hpp>
 #include <sinter/device/impl/staging.hpp>
 #include <sinter/device/queue.hpp>
@@ -49,6 +50,7 @@ struct queue_state {
     buffer_pool pool;
     recent_cache<kernel> kernels{device_session::cached_programs};
     transfer_policy policy;
+    const bool needs_grid_care = miscounts_kernel_copies(target().info());
     staging_ring staging{*this};
     pending_writes writes;
 

@@ -6,7 +6,6 @@
 #include <array>
 #include <cstddef>
 #include <mutex>
-#include <span>
 
 namespace sinter::detail {
 
@@ -22,8 +21,6 @@ public:
     /// These do nothing and return false if there is no pinned memory to be had.
     bool upload(const raw_range& to, const std::byte* host);
     bool download(const raw_range& from, std::byte* host);
-    /// Small ranges, one after another in host memory, with one wait.
-    bool download_together(std::span<const raw_range> from, std::byte* host);
 
 private:
     static constexpr std::size_t slot_count = 4;

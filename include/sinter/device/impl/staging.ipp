@@ -36,27 +36,21 @@ bool staging_ring::upload(const raw_range& to, const std::byte* host) {
     return true;
 }
 
-// The queue's order keeps a read from overtaking an upload that still uses the slot.
-bool staging_ring::download_together(std::span<const raw_range> from, std::byte* host) {
-    const std::lock_guard lock(mutex_);
-    std::size_t bytes = 0;
-    for (const raw_range& range : from) bytes += range.bytes;
-    if (!reserve(1, bytes)) return false;
-    std::byte* next = slot_for(0).data;
-    for (const raw_range& range : from) range.enqueue_read(std::exchange(next, next + range.bytes));
-    // On NVIDIA this returns 2 microseconds sooner than a blocking read.
-    owner_.check(owner_.commands.finish(), "read a buffer");
-    std::memcpy(host, slot_for(0).data, bytes);
-    return true;
-}
-
 bool staging_ring::download(const raw_range& from, std::byte* host) {
+    const std::lock_guard lock(mutex_);
     const std::size_t step = chunk_bytes(from.bytes);
     const std::size_t chunks = (from.bytes + step - 1) / step;
-    if (chunks == 1) return download_together({&from, 1}, host);
-    const std::lock_guard lock(mutex_);
+
     if (!reserve(chunks, step)) return false;
 
+    // The queue's order keeps a read from overtaking an upload that still uses the slot.
+    if (chunks == 1) {
+        // On NVIDIA this returns 2 microseconds sooner than a blocking read.
+        from.enqueue_read(slot_for(0).data);
+        owner_.check(owner_.commands.finish(), "read a buffer");
+        std::memcpy(host, slot_for(0).data, from.bytes);
+        return true;
+    }
     const auto start = [&](std::size_t i) {
         if (i >= chunks) return;
         slot_for(i).in_use = from.slice(i * step, step).start_read(slot_for(i).data);
