@@ -54,6 +54,7 @@ auto convolve_with(const Source& source, const extents& window, const Weights& w
                    const Edge& beyond) {
     using type = value_type_of<decltype(source * std::declval<const Weight&>())>;
     std::vector<number> values;
+    values.reserve(weights.size());
     for (const auto weight : weights) values.push_back(number::of(static_cast<type>(weight)));
     return with_edge<term_kind::stencil>(
         cast<type>(source), convolve_map(source.extents(), window, std::move(values), beyond.which),
