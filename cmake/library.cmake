@@ -39,5 +39,6 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # GCC 13 gives these wrongly for copies of Boost's small_vector.
-    target_compile_options(sinter PRIVATE -Wno-array-bounds -Wno-stringop-overread)
+    target_compile_options(sinter PRIVATE
+        -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
 endif()

@@ -68,8 +68,8 @@ public:
 
     code_block body;
     signature arguments;
-    bool is_strided = false;  ///< Whether the lanes of some access lie apart.
-    bool is_in_serial_loop = false;
+    bool is_strided = false;     ///< Whether the lanes of some access lie apart.
+    std::size_t read_ahead = 0;  ///< The bytes by which a CPU prefetches for the loads now emitted.
 
     // Set by the sweep.
     lane_value position;

@@ -74,14 +74,14 @@ void serial_loop(emitter& out, node_id id, const std::string& count, std::size_t
     const std::size_t at_once = steps_at_once(out, id);
     out.body.add(fmt::format("#pragma unroll 1\nfor ({0} {1} = 0; {1} < {2}; {1} += {3}) {{",
                              index.name(), first, count, at_once));
-    const bool was_in_loop = std::exchange(out.is_in_serial_loop, true);
+
     std::vector<visited> steps;
     for (std::size_t k = 0; k != at_once; ++k) {
         const lane_value step{k == 0 ? first : fmt::format("min({} + {}, {} - 1)", first, k, count),
                               index};
         steps.push_back(emit_visit(out, out.work.nodes[id], step, lanes, {{}, false, "1", {}}));
     }
-    out.is_in_serial_loop = was_in_loop;
+
     for (std::size_t k = 0; k != at_once; ++k) {
         if (k != 0) out.body.add(fmt::format("if ({} + {} >= {}) break;", first, k, count));
         take_in(state, steps[k]);
@@ -112,10 +112,13 @@ lane_value emit_fold(emitter& out, node_id id) {
     const std::string count = out.value(loop.operands[0]).text;
 
     accumulator state(out, id, lanes, !is_serial);
+    const std::size_t outer_ahead = std::exchange(
+        out.read_ahead, is_serial ? tuning::cpu_rows_ahead : tuning::cpu_stream_ahead);
     if (is_serial)
         serial_loop(out, id, count, lanes, state);
     else
         team_loop(out, id, count, state);
+    out.read_ahead = outer_ahead;
     state.close();
     if (!is_serial) {
         state.merge_lanes();

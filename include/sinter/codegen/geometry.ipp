@@ -119,6 +119,19 @@ void cover_with_chunks(geometry& result, const kernel_source& kernel, const poli
     result.groups = divide_up(range.count, chunk);
 }
 
+/// Short rows with gaps between them would mix streamed and plain stores in one line, which is
+/// slow.
+bool should_stream(const kernel_source& kernel, const policy& target, const launch_range& range) {
+    if (range.count * kernel.bytes_per_position < static_cast<std::int64_t>(target.streaming_bytes))
+        return false;
+    if (kernel.cover != layout::tiles || range.columns >= tuning::cpu_least_streamed_row)
+        return true;
+    return range.columns % kernel.lanes == 0 &&
+           std::ranges::all_of(kernel.arguments.buffers, [](const buffer_parameter& next) {
+               return next.writes == next.overwrites;
+           });
+}
+
 }  // namespace
 
 geometry geometry_for(const kernel_source& kernel, const policy& target,
@@ -130,9 +143,7 @@ geometry geometry_for(const kernel_source& kernel, const policy& target,
         cover_with_chunks(result, kernel, target, range);
     // A launch over nothing still folds the totals of earlier ones.
     result.groups = std::max<std::int64_t>(result.groups, 1);
-    const std::int64_t bytes = range.count * kernel.bytes_per_position;
-    result[launch_value::stream] =
-        bytes >= static_cast<std::int64_t>(target.streaming_bytes) ? 1 : 0;
+    result[launch_value::stream] = should_stream(kernel, target, range) ? 1 : 0;
     return result;
 }
 

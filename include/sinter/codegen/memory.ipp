@@ -16,13 +16,20 @@ std::string by_lane(const emitter& out, std::string_view function, lane_type typ
     return fmt::format("sinter_{}{}_{}", function, 8 * size_of(out.index_type), type.name());
 }
 
-std::string load_of_run(const emitter& out, const std::string& array, const lane_run& run,
+// Only on a real CPU: the builtin breaks Oclgrind.
+void prefetch(emitter& out, const std::string& array, const std::string& first) {
+    if (out.read_ahead != 0 && out.target.streaming_bytes != 0)
+        out.body.add(fmt::format("__builtin_prefetch((const void*)((size_t)({} + {}) + {}), 0, 2);",
+                                 array, first, out.read_ahead));
+}
+
+std::string load_of_run(emitter& out, const std::string& array, const lane_run& run,
                         lane_type type) {
     if (!run.is_contiguous())
         return fmt::format("sinter_step_{}({} + {}, {})", type.name(), array, run.first,
                            run.stride);
-    return fmt::format("sinter_{}_{}({} + {})", out.is_in_serial_loop ? "load_ahead" : "load",
-                       type.name(), array, run.first);
+    prefetch(out, array, run.first);
+    return fmt::format("sinter_load_{}({} + {})", type.name(), array, run.first);
 }
 
 std::string vector_store(emitter& out, std::size_t buffer, const std::string& first,
@@ -73,10 +80,7 @@ lane_value emit_load(emitter& out, node_id access) {
     const std::string array = out.arguments.buffer_name(buffer);
     lane_value loaded{{}, lane_type{element, out.lanes}.stored()};
     if (is_padded(out, access)) {
-        if (out.target.cpu_read_ahead != 0)
-            out.body.add(
-                fmt::format("__builtin_prefetch((const void*)((size_t)({} + i) + {}), 0, 2);",
-                            array, out.target.cpu_read_ahead));
+        prefetch(out, array, "i");
         loaded.text = fmt::format("sinter_read_{}({} + i)", loaded.type.name(), array);
     } else if (const lane_value at = place_of(out, access, buffer); at.type.lanes == 1) {
         loaded = {fmt::format("{}[{}]", array, at.text), loaded.type.scalar()};

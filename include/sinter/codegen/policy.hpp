@@ -37,7 +37,6 @@ struct policy {
     std::int64_t least_team_steps = 2;
     std::int64_t cpu_strided_columns = 32;
     std::int64_t cpu_chunk_steps = 32;  ///< Rows that a CPU folds side by side.
-    std::int64_t cpu_read_ahead = 0;
 
     bool is_gpu() const { return shape == kernel_shape::gpu; }
 };
@@ -48,6 +47,10 @@ inline constexpr std::size_t gpu_group_size = 256;
 inline constexpr std::size_t gpu_access_bytes = 16;
 inline constexpr std::size_t gpu_steps_at_once = 4;
 inline constexpr std::size_t cpu_lanes = 16;
+// How far a CPU's reductions prefetch, in bytes: along one stream, and along each of many rows.
+inline constexpr std::size_t cpu_stream_ahead = 1024;
+inline constexpr std::size_t cpu_rows_ahead = 256;
+inline constexpr std::int64_t cpu_least_streamed_row = 1024;
 inline constexpr std::int64_t cpu_chunks_per_core = 8;
 inline constexpr std::int64_t cpu_least_chunk_work = 1 << 16;  // nodes times elements
 inline constexpr std::int64_t cpu_largest_chunk = 1 << 17;

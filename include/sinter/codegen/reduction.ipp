@@ -10,6 +10,7 @@ whole_reductions::whole_reductions(emitter& out, std::size_t lanes) : out_(out) 
         if (folds_.empty()) out.body.add("local int is_last_group;");
         folds_.emplace_back(written, accumulator(out, written.value, lanes, true));
         out.arguments.scratch_words += folds_.back().second.total().size();
+        out.read_ahead = tuning::cpu_stream_ahead;
     }
 }
 

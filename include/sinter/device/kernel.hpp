@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,18 +36,13 @@ public:
     built_program& code() const { return *code_; }
 
 private:
-    /// The last value of an argument: a buffer's id, or up to eight bytes.
+    /// The last value of an argument: a buffer's id, or bytes.
     struct argument {
-        static constexpr std::size_t unknown = 0;
-        static constexpr std::size_t buffer_id = ~std::size_t{0};
-
-        std::size_t bytes = unknown;
-        std::uint64_t value = 0;
-
-        bool operator==(const argument&) const = default;
+        std::optional<std::uint64_t> buffer_id;
+        std::string bytes;
     };
 
-    void set(unsigned index, argument summary, const void* value, std::size_t bytes);
+    argument& set(unsigned index, const void* value, std::size_t bytes);
 
     std::shared_ptr<built_program> code_;
     std::string name_;

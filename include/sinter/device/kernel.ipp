@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
+#include <string_view>
 
 namespace sinter::detail {
 
@@ -33,17 +33,16 @@ kernel::~kernel() {
 }
 
 void kernel::set_buffer(unsigned index, const buffer& memory) {
+    if (index < arguments_.size() && arguments_[index].buffer_id == memory.id()) return;
     cl_mem handle = memory.handle();
-    set(index, {argument::buffer_id, memory.id()}, &handle, sizeof(cl_mem));
+    set(index, &handle, sizeof(cl_mem)).buffer_id = memory.id();
 }
 
 void kernel::set_bytes(unsigned index, const void* value, std::size_t bytes) {
-    argument summary;
-    if (value != nullptr && bytes <= sizeof summary.value) {
-        summary.bytes = bytes;
-        std::memcpy(&summary.value, value, bytes);
-    }
-    set(index, summary, value, bytes);
+    // With no value it is local memory, which is always set.
+    const std::string_view given(static_cast<const char*>(value), value != nullptr ? bytes : 0);
+    if (index < arguments_.size() && !given.empty() && arguments_[index].bytes == given) return;
+    set(index, value, bytes).bytes = given;
 }
 
 std::size_t kernel::max_group_size() const {
@@ -55,17 +54,17 @@ std::size_t kernel::max_group_size() const {
     return std::min(size, target.info().max_group_size);
 }
 
-void kernel::set(unsigned index, argument summary, const void* value, std::size_t bytes) {
+kernel::argument& kernel::set(unsigned index, const void* value, std::size_t bytes) {
     cl_int status = CL_INVALID_ARG_INDEX;
     if (index < arguments_.size()) {
-        argument& current = arguments_[index];
-        if (summary.bytes != argument::unknown && summary == current) return;
+        arguments_[index].buffer_id.reset();
+        arguments_[index].bytes.clear();
         status = clSetKernelArg(handle_, index, bytes, value);
-        current = status == CL_SUCCESS ? summary : argument{};
     }
     if (status != CL_SUCCESS) {
         throw_status(status, fmt::format("set argument {} of {}", index, name_), code_->target());
     }
+    return arguments_[index];
 }
 
 }  // namespace sinter::detail

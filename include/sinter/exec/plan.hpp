@@ -62,6 +62,8 @@ private:
 
     std::unordered_map<std::string, plan, key_hash, std::equal_to<>> plans_;
     std::size_t key_bytes_ = 0;
+    std::pair<const std::string, plan>* last_ =
+        nullptr;  ///< A loop of one statement needs no hash.
 };
 
 }  // namespace sinter::detail

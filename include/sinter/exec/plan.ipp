@@ -78,7 +78,10 @@ std::size_t plan_cache::key_hash::operator()(std::string_view key) const {
 
 plan& plan_cache::plan_for(const context_state& state, tape& recorded) {
     const std::string_view key = recorded.seal();
-    if (const auto known = plans_.find(key); known != plans_.end()) return known->second;
+    if (last_ != nullptr && last_->first == key) return last_->second;
+    last_ = nullptr;
+    if (const auto known = plans_.find(key); known != plans_.end())
+        return (last_ = &*known)->second;
     if (plans_.size() == most_plans || key_bytes_ > most_key_bytes) {
         plans_.clear();
         key_bytes_ = 0;

@@ -56,8 +56,12 @@ storage_handle storage_for(survey& found, const term& value, element_type type, 
 }  // namespace
 
 std::uint64_t next_capture() {
-    static std::atomic<std::uint64_t> count;
-    return count.fetch_add(1, std::memory_order_relaxed);
+    // Each thread takes a block of numbers at a time, to spare an atomic operation a scalar.
+    constexpr std::uint64_t block = 1 << 16;
+    static std::atomic<std::uint64_t> taken;
+    thread_local std::uint64_t next = 0;
+    if (next % block == 0) next = taken.fetch_add(block, std::memory_order_relaxed);
+    return next++;
 }
 
 void assign(std::span<const assignment> outputs) {

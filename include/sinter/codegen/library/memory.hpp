@@ -59,14 +59,6 @@ void sinter_write_{T}(global {S}* p, {T} v) { *(global {T}*)p = v; })"},
 })"},
     {"load", nullptr, R"(
 {T} sinter_load_{T}(global const {S}* p) { return vload{W}(0, p); })"},
-    // A loop down columns has more streams than a processor follows by itself.
-    {"load_ahead", can_stream, R"(
-{T} sinter_load_ahead_{T}(global const {S}* p) {
-    __builtin_prefetch((const void*)((size_t)p + 256), 0, 2);
-    return vload{W}(0, p);
-})"},
-    {"load_ahead", nullptr, R"(
-{T} sinter_load_ahead_{T}(global const {S}* p) { return sinter_load_{T}(p); })"},
     {"store", on_gpu, R"(
 void sinter_store_{T}(global {S}* p, {T} v) {
     if ((size_t)p % sizeof({T}) == 0) sinter_write_{T}(p, v);
