@@ -113,6 +113,12 @@ TEST_P(Random, RealDistributionsHaveTheirShapes) {
     check(double{});
 }
 
+TEST_P(Random, NeighbouringNormalFloatsAreIndependent) {
+    const sn::vector<float> x = sn::rng(3).normal<float>(2 * samples);
+    const sn::vector<float> mixed = x(sn::range(0, sn::_, 2)) - x(sn::range(1, sn::_, 2));
+    EXPECT_TRUE(follows(mixed, [](double at) { return std::erfc(-at / 2) / 2; }));
+}
+
 TEST_P(Random, UniformFloatsReachZeroAndNeverOneSlow) {
     const auto u = sn::rng(1).uniform<float>(100'000'000);
     const auto [least, greatest] = sn::fuse([&] { return std::pair(min(u), max(u)); });

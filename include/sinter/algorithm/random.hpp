@@ -67,21 +67,31 @@ public:
     /// In [0, 1).
     template <std::floating_point T = double, std::integral... Sizes>
     auto uniform(Sizes... shape) {
-        return detail::sized_if_given(unit<T>(stream_++), shape...);
+        return detail::sized_if_given(unit(draw<bits_for<T>>(stream_++)), shape...);
     }
 
     /// Mean 0 and variance 1, by the Box-Muller transform.
     template <std::floating_point T = double, std::integral... Sizes>
     auto normal(Sizes... shape) {
         const std::uint64_t stream = stream_++;
-        const auto radius = sqrt(-2 * log(open_unit<T>(stream)));
-        return detail::sized_if_given(radius * cospi(2 * unit<T>(twin_of(stream))), shape...);
+        if constexpr (sizeof(T) == 4) {
+            // Neighbours are the cosine and the sine of one point, which halves most of the work.
+            const auto both = draw<std::uint64_t>(stream, true);
+            const auto radius = sqrt(-2 * log(open_unit(cast<std::uint32_t>(both >> 32))));
+            const auto turns =
+                2 * unit(cast<std::uint32_t>(both)) - cast<T>(cast<int>(index()) & 1) * 0.5F;
+            return detail::sized_if_given(radius * cospi(turns), shape...);
+        } else {
+            const auto radius = sqrt(-2 * log(open_unit(draw<bits_for<T>>(stream))));
+            return detail::sized_if_given(
+                radius * cospi(2 * unit(draw<bits_for<T>>(twin_of(stream)))), shape...);
+        }
     }
 
     /// Mean 1.
     template <std::floating_point T = double, std::integral... Sizes>
     auto exponential(Sizes... shape) {
-        return detail::sized_if_given(0 - log(open_unit<T>(stream_++)), shape...);
+        return detail::sized_if_given(0 - log(open_unit(draw<bits_for<T>>(stream_++))), shape...);
     }
 
     /// From `low` up to but without `high`.
@@ -102,8 +112,8 @@ public:
             return detail::sized_if_given((draw<std::uint64_t>(stream_++) >> 1) < threshold,
                                           shape...);
         } else {
-            return detail::sized_if_given(unit<typename Probability::value_type>(stream_++) < p,
-                                          shape...);
+            return detail::sized_if_given(
+                unit(draw<bits_for<typename Probability::value_type>>(stream_++)) < p, shape...);
         }
     }
 
@@ -131,27 +141,31 @@ private:
         return stream ^ (std::uint64_t{1} << 63U);
     }
 
+    template <class T>
+    using bits_for = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
     template <class Bits>
-    detail::random_terminal<Bits> draw(std::uint64_t stream) const {
-        return {{{{{seed_, stream}}}}};
+    detail::random_terminal<Bits> draw(std::uint64_t stream, bool is_paired = false) const {
+        return {{{{{seed_, stream, is_paired}}}}};
     }
 
-    // Converting from a signed integer is the faster instruction.
-    template <class T>
-    auto unit(std::uint64_t stream) const {
-        if constexpr (sizeof(T) == 4)
-            return cast<T>(cast<std::int32_t>(draw<std::uint32_t>(stream) >> 8)) * 0x1p-24F;
+    /// A float from 32 bits, or a double from 64. Converting a signed integer is the faster
+    /// instruction.
+    template <class Bits>
+    static auto unit(const Bits& drawn) {
+        if constexpr (sizeof(typename Bits::value_type) == 4)
+            return cast<float>(cast<std::int32_t>(drawn >> 8)) * 0x1p-24F;
         else
-            return cast<T>(cast<std::int64_t>(draw<std::uint64_t>(stream) >> 11)) * 0x1p-53;
+            return cast<double>(cast<std::int64_t>(drawn >> 11)) * 0x1p-53;
     }
 
     /// In (0, 1], and from every bit, so that a logarithm of it has a long tail.
-    template <class T>
-    auto open_unit(std::uint64_t stream) const {
-        if constexpr (sizeof(T) == 4)
-            return (cast<T>(draw<std::uint32_t>(stream)) + 0.5F) * 0x1p-32F;
+    template <class Bits>
+    static auto open_unit(const Bits& drawn) {
+        if constexpr (sizeof(typename Bits::value_type) == 4)
+            return (cast<float>(drawn) + 0.5F) * 0x1p-32F;
         else
-            return (cast<T>(draw<std::uint64_t>(stream)) + 0.5) * 0x1p-64;
+            return (cast<double>(drawn) + 0.5) * 0x1p-64;
     }
 
     /// The whole part of span times a random fraction, which has 32 bits or more beyond the span's.

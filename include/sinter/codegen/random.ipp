@@ -13,7 +13,8 @@ public:
           seed_(out.value(random.operands[1]).text),
           stream_(out.value(random.operands[2]).text),
           type_(position_.type.with(random.type)),
-          per_block_(16 / size_of(random.type)),
+          sharing_(random.detail + 1U),
+          per_block_(16 / size_of(random.type) * sharing_),
           result_(out.fresh_name()) {}
 
     lane_value emit() {
@@ -39,7 +40,8 @@ private:
 
     /// Value `k` of the blocks, in the lanes that `suffix` picks.
     std::string value_of_block(std::size_t k, const std::string& suffix) const {
-        if (per_block_ == 4) return fmt::format("words[{}]{}", k, suffix);
+        k /= sharing_;
+        if (size_of(type_.element) == 4) return fmt::format("words[{}]{}", k, suffix);
         return fmt::format("upsample(words[{1}]{2}, words[{0}]{2})", 2 * k, 2 * k + 1, suffix);
     }
 
@@ -70,7 +72,8 @@ private:
     std::string seed_;
     std::string stream_;
     lane_type type_;
-    std::size_t per_block_;
+    std::size_t sharing_;    ///< Positions for each value.
+    std::size_t per_block_;  ///< Positions for each block.
     std::string result_;
 };
 

@@ -168,11 +168,11 @@ node_id statement_writer::lower(const term& next, const frame& at) {
             return recorded.cast(indices.node_of(at.coordinate(axis)), next.type);
         }
         case term_kind::random: {
-            const auto& [seed, stream, capture] = next.get<random_stream>();
+            const auto& [seed, stream, is_paired, capture] = next.get<random_stream>();
             const node_id position = indices.node_of(at.position());
             const node_id key = captured_argument(recorded, capture, number::of(seed));
-            return recorded.apply(op::random, next.type, position, key,
-                                  captured_argument(recorded, capture, number::of(stream), 1));
+            const node_id counter = captured_argument(recorded, capture, number::of(stream), 1);
+            return recorded.add({op::random, next.type, is_paired, {position, key, counter}});
         }
         case term_kind::parameter:
             return recorded.add({op::parameter, next.type, next.get<std::uint16_t>()});

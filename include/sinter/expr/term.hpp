@@ -57,6 +57,7 @@ struct host_value {
 struct random_stream {
     std::uint64_t seed = 0;
     std::uint64_t stream = 0;
+    bool is_paired = false;  ///< Positions 2k and 2k + 1 share the value of position k.
     std::uint64_t capture = next_capture();
 };
 

@@ -34,7 +34,7 @@ enum class op : std::uint8_t {
     edge,            ///< {index, extent}. The detail is its `edge_rule`.
     checked,         ///< {unsigned value, extent}. A fault, and 0, unless it is the smaller.
 
-    random,     ///< {position, seed, stream}. Random bits.
+    random,     ///< {position, seed, stream}. Random bits; the detail is 1 if pairs share them.
     fold,       ///< {value, reducer}, over the whole space; or {visit, reducer, loop}.
     visit,      ///< {value or tuple, position or none, guard or none}. What one step takes in.
     tuple,      ///< {value, tuple or none}. The total of an earlier fold.
