@@ -6,10 +6,18 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string>
+#include <type_traits>
 
 namespace sinter {
 
 inline constexpr std::size_t max_rank = 8;
+
+/// The shape of a vector. It has a type of its own so that `vector<T>(x.shape())` means that many
+/// zeros, and not a vector that holds the size.
+struct vector_shape : std::array<std::size_t, 1> {};
+
+template <std::size_t Rank>
+using shape_for = std::conditional_t<Rank == 1, vector_shape, std::array<std::size_t, Rank>>;
 
 namespace detail {
 
@@ -35,8 +43,8 @@ public:
     std::int64_t stride(std::size_t axis) const;
 
     template <std::size_t N>
-    std::array<std::size_t, N> to_array() const {
-        std::array<std::size_t, N> result{};
+    shape_for<N> to_array() const {
+        shape_for<N> result{};
         for (std::size_t axis = 0; axis != N; ++axis)
             result[axis] = static_cast<std::size_t>(extents_[axis]);
         return result;
@@ -83,3 +91,8 @@ std::string to_string(const extents& shape);
 
 }  // namespace detail
 }  // namespace sinter
+
+template <>
+struct std::tuple_size<sinter::vector_shape> : std::tuple_size<std::array<std::size_t, 1>> {};
+template <>
+struct std::tuple_element<0, sinter::vector_shape> : std::type_identity<std::size_t> {};

@@ -43,7 +43,7 @@ private:
     lane_values start(bool as_total);
     lane_values variables(const lane_values& values, std::size_t lanes);
     void assign(const lane_values& variables, const lane_values& values);
-    void take_in(const fragment& function, const lane_values& state, const lane_values& inputs,
+    void take_in(const fragment& function, const lane_values& variables, const lane_values& inputs,
                  const std::string& is_whole, const std::string& live);
     void take_in_by_lane(const fragment& function, const lane_values& state, lane_values inputs,
                          const std::string& is_whole, const std::string& live);

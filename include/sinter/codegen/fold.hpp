@@ -5,6 +5,6 @@
 namespace sinter::detail {
 
 /// The loop of a reduction along axes. It also gives the fold's `total` nodes their values.
-lane_value emit_fold(emitter& out, node_id fold);
+lane_value emit_fold(emitter& out, node_id id);
 
 }  // namespace sinter::detail

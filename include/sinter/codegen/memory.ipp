@@ -68,7 +68,7 @@ void emit_scatter(emitter& out, const output& written, std::size_t buffer,
 
 lane_value place_of(emitter& out, node_id access, std::size_t buffer) {
     const node place = out.work.nodes[access];
-    const lane_value offset{out.arguments.offset_of(buffer, out.index_type), {out.index_type}};
+    lane_value offset{out.arguments.offset_of(buffer, out.index_type), {out.index_type}};
     if (place.code == op::dense_access) return add_indices(out, offset, out.position);
     if (place.operands[1] == no_node) return offset;
     return add_indices(out, offset, out.value(place.operands[1]));

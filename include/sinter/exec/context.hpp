@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <iosfwd>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,10 @@ class context {
 public:
     /// `all`, `gpu`, `cpu`, a position in `devices()`, a piece of a name, or several with commas.
     explicit context(std::string_view selector, const context_options& options = {});
+
+    /// The device at that position in `devices()`.
+    explicit context(int position, const context_options& options = {})
+        : context(std::to_string(position), options) {}
 
     /// A device's share of each array is in proportion to its weight, which may be 0. Without
     /// weights, like devices get equal shares and unlike ones get shares by bandwidth.
@@ -67,7 +72,7 @@ context default_context();
 /// Arrays that exist keep their context.
 void set_default_context(const context& devices);
 
-/// `finish()` on every context.
+/// `finish()` on every context. If some throw, it throws the first exception after the last.
 void finish();
 
 }  // namespace sinter

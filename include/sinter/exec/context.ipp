@@ -1,6 +1,7 @@
 #include <sinter/exec/context.hpp>
 
 #include <fmt/format.h>
+#include <exception>
 #include <mutex>
 #include <optional>
 #include <ostream>
@@ -84,8 +85,15 @@ void finish() {
     std::unique_lock lock(registry.list_mutex);
     const auto all = registry.all;
     lock.unlock();
-    for (const auto& known : all)
-        if (const auto state = known.lock()) state->finish();
+    std::exception_ptr failure;
+    for (const auto& known : all) {
+        try {
+            if (const auto state = known.lock()) state->finish();
+        } catch (...) {
+            if (!failure) failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace sinter

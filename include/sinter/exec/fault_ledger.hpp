@@ -2,7 +2,9 @@
 
 #include <bitset>
 #include <cstdint>
+#include <exception>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include <sinter/graph/faults.hpp>
@@ -14,6 +16,7 @@
 namespace sinter::detail {
 
 class context_state;
+class storage;
 class tape;
 
 inline constexpr std::size_t fault_word_count = 1024;
@@ -21,8 +24,9 @@ inline constexpr std::size_t fault_word_count = 1024;
 /// A fault that did happen.
 struct fault {
     int kinds = 0;
-    bool is_reported = false;  ///< By some read, so `finish()` need not.
-    bool is_forgiven = false;  ///< By `finish()`, so no read does.
+    std::exception_ptr failure = {};  ///< Instead: why a recorded statement never ran.
+    bool is_reported = false;         ///< By some read, so `finish()` need not.
+    bool is_forgiven = false;         ///< By `finish()`, so no read does.
 };
 
 /// The words handed out between two looks at them.
@@ -53,6 +57,10 @@ public:
     /// Passes suspicion from each statement's inputs to its outputs.
     void follow(const fault_plan& plan, std::size_t first_word, const tape& recorded);
 
+    /// Makes the next read of each array throw the exception being handled, which has cost it a
+    /// statement.
+    void blame(std::span<storage* const> arrays, bool is_reported);
+
     /// Throws `range_error`, once, if the array's values come from a fault.
     void report(context_state& state, suspicion& suspect);
 
@@ -61,11 +69,12 @@ public:
 
 private:
     void close_round(context_state& state);
+    void forget_orphans();
 
     std::shared_ptr<fault_round> round_;
     std::size_t used_words_ = 0;
     std::vector<std::shared_ptr<fault>> faults_;
-    int orphaned_kinds_ = 0;  ///< Of unreported faults whose arrays are gone.
+    fault orphaned_;  ///< The unreported faults whose arrays are gone.
 };
 
 }  // namespace sinter::detail

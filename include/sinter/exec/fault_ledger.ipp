@@ -9,14 +9,21 @@
 namespace sinter::detail {
 namespace {
 
-[[noreturn]] void throw_fault(int kinds) {
-    if ((kinds & static_cast<int>(fault_kind::bad_index)) != 0)
+[[noreturn]] void throw_fault(const fault& found) {
+    if (found.failure) std::rethrow_exception(found.failure);
+    if ((found.kinds & static_cast<int>(fault_kind::bad_index)) != 0)
         throw range_error(
             "an index in an earlier statement was out of range; correct it, or "
             "guard it with where()");
     throw range_error(
         "an earlier statement divided an integer by zero; guard it, as in "
         "where(d != 0, n / d, 0)");
+}
+
+void absorb(fault& all, const fault& one) {
+    if (one.is_reported) return;
+    all.kinds |= one.kinds;
+    if (!all.failure) all.failure = one.failure;
 }
 
 /// An array keeps one fault, which then stands for any other that reaches it.
@@ -86,6 +93,19 @@ void fault_ledger::follow(const fault_plan& plan, std::size_t first_word, const 
     }
 }
 
+void fault_ledger::forget_orphans() {
+    std::erase_if(faults_, [&](const std::shared_ptr<fault>& known) {
+        if (known.use_count() == 1) absorb(orphaned_, *known);
+        return known.use_count() == 1;
+    });
+}
+
+void fault_ledger::blame(std::span<storage* const> arrays, bool is_reported) {
+    forget_orphans();
+    faults_.push_back(std::make_shared<fault>(fault{0, std::current_exception(), is_reported}));
+    for (storage* data : arrays) data->suspect = {nullptr, faults_.back()};
+}
+
 void fault_ledger::close_round(context_state& state) {
     if (!round_) return;
     std::vector<int> kinds(used_words_);
@@ -95,11 +115,7 @@ void fault_ledger::close_round(context_state& state) {
                        of_part.data());
         std::ranges::transform(kinds, of_part, kinds.begin(), std::bit_or{});
     }
-    std::erase_if(faults_, [&](const std::shared_ptr<fault>& known) {
-        if (known.use_count() != 1) return false;
-        if (!known->is_reported) orphaned_kinds_ |= known->kinds;
-        return true;
-    });
+    forget_orphans();
     for (std::size_t word = 0; word != used_words_; ++word) {
         if (kinds[word] == 0) continue;
         faults_.push_back(std::make_shared<fault>(fault{kinds[word]}));
@@ -117,17 +133,17 @@ void fault_ledger::report(context_state& state, suspicion& suspect) {
     const std::shared_ptr<fault> found = std::exchange(suspect.known, nullptr);
     if (!found || found->is_forgiven) return;
     found->is_reported = true;
-    throw_fault(found->kinds);
+    throw_fault(*found);
 }
 
 void fault_ledger::report_all(context_state& state) {
     close_round(state);
-    int kinds = std::exchange(orphaned_kinds_, 0);
+    fault all = std::exchange(orphaned_, {});
     for (const std::shared_ptr<fault>& known : std::exchange(faults_, {})) {
-        if (!known->is_reported) kinds |= known->kinds;
+        absorb(all, *known);
         known->is_forgiven = true;
     }
-    if (kinds != 0) throw_fault(kinds);
+    if (all.kinds != 0 || all.failure) throw_fault(all);
 }
 
 }  // namespace sinter::detail

@@ -65,6 +65,29 @@ void read_elements(storage& data, std::int64_t first, std::int64_t count, void* 
     download({pieces.data(), pieces.size()}, host);
 }
 
+bool peek_element(storage& data, std::int64_t position, void* host) {
+    std::unique_lock lock(data.owner.state().mutex);
+    data.require_unmapped();
+    run_pending_before(data.owner.state(), data, use::read);
+    const bool is_suspect = bool(data.suspect);
+    if (data.is_blank) {
+        std::memset(host, 0, size_of(data.type));
+        return is_suspect;
+    }
+    const host_pieces pieces = pieces_of(data, {position, position + 1});
+    lock.unlock();
+    for (const buffer_range& piece : pieces) read_uncounted(piece, host);
+    return is_suspect;
+}
+
+void accept_element(storage& data, bool is_suspect) {
+    context_state& state = data.owner.state();
+    state.counts.bytes_to_host += size_of(data.type);
+    if (!is_suspect) return;
+    const std::scoped_lock lock(state.mutex);
+    state.faults.report(state, data.suspect);
+}
+
 void write_elements(storage& data, std::int64_t first, std::int64_t count, const void* host) {
     std::unique_lock lock(data.owner.state().mutex);
     prepare_write(data, count);

@@ -22,7 +22,7 @@ public:
     };
 
     /// Gives memory to the arrays that have none.
-    kernel_launch(context_state& state, const tape& recorded, planned_kernel& planned,
+    kernel_launch(context_state& owner, const tape& statements, planned_kernel& planned,
                   std::size_t first_fault_word);
 
     void build(std::size_t part);

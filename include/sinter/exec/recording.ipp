@@ -123,6 +123,7 @@ void recording::commit() {
     if (state.tapes.size() > 1) run_conflicting_tapes(state, *tape_, added);
     is_committed_ = true;
     if (fusion == nullptr) return run(state, *tape_);
+    tape_->is_deferred = true;
     if (start_.nodes == 0 && std::ranges::count(fusion->contexts, owner_) == 0)
         fusion->contexts.push_back(owner_);
     if (should_end(*tape_, added))

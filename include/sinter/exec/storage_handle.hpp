@@ -26,6 +26,11 @@ const context& context_of(const storage& data);
 void read_elements(storage& data, std::int64_t first, std::int64_t count, void* host);
 void write_elements(storage& data, std::int64_t first, std::int64_t count, const void* host);
 
+/// A read of one element in two steps. The first takes the value, and tells whether it may come
+/// from a fault; the second counts it, and reports the fault.
+bool peek_element(storage& data, std::int64_t position, void* host);
+void accept_element(storage& data, bool is_suspect);
+
 /// Copies the first `count` elements, within a context or between two.
 void copy_elements(storage& from, storage& to, std::int64_t count);
 

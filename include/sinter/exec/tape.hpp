@@ -111,10 +111,13 @@ public:
         rewind({});
         fault_sources = 0;
         frames_ = 0;
+        is_deferred = false;
     }
 
     /// The thread whose statements these are, while there are any.
     std::thread::id recorder;
+    /// Whether its statements have returned already, as they do inside `fuse`.
+    bool is_deferred = false;
     /// How many of its nodes can fault.
     std::size_t fault_sources = 0;
 

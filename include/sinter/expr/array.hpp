@@ -25,7 +25,7 @@ class array {
 
 public:
     using value_type = T;
-    using shape_type = std::array<std::size_t, N>;
+    using shape_type = shape_for<N>;
     using is_sinter_operand = void;
     using is_sinter_target = void;
     static constexpr std::size_t rank = N;
@@ -36,31 +36,44 @@ public:
         : data_(allocate(devices, detail::empty_extents(N))) {}
 
     /// Zero-filled.
-    template <std::integral... Sizes>
+    template <detail::index_value... Sizes>
         requires(sizeof...(Sizes) == N)
-    explicit array(Sizes... sizes) : array(default_context(), sizes...) {}
-    template <std::integral... Sizes>
+    explicit array(const Sizes&... sizes) : array(default_context(), sizes...) {}
+    template <detail::index_value... Sizes>
         requires(sizeof...(Sizes) == N)
-    array(const sinter::context& devices, Sizes... sizes)
-        : array(allocate(devices, detail::make_extents(sizes...))) {}
+    array(const sinter::context& devices, const Sizes&... sizes)
+        : array(allocate(
+              devices, detail::make_extents(static_cast<detail::value_type_of<Sizes>>(sizes)...))) {
+    }
 
-    /// `size` copies of a value.
-    template <std::integral Size>
+    template <std::same_as<shape_type> Shape>
+    explicit array(const Shape& shape) : array(default_context(), shape) {}
+    template <std::same_as<shape_type> Shape>
+    array(const sinter::context& devices, const Shape& shape)
+        : array(allocate(devices, detail::make_extents(shape))) {}
+
+    /// Copies of a value.
+    template <detail::index_value Size>
         requires(N == 1)
-    array(Size size, const single_value auto& value) : array(default_context(), size, value) {}
-    template <std::integral Size>
+    array(const Size& size, const single_value auto& value)
+        : array(default_context(), size, value) {}
+    template <detail::index_value Size>
         requires(N == 1)
-    array(const sinter::context& devices, Size size, const single_value auto& value)
+    array(const sinter::context& devices, const Size& size, const single_value auto& value)
         : array(devices, size) {
         fill(value);
     }
-
-    explicit array(const shape_type& shape)
-        requires(N > 1)
-        : array(default_context(), shape) {}
-    array(const sinter::context& devices, const shape_type& shape)
-        requires(N > 1)
-        : array(allocate(devices, detail::make_extents(shape))) {}
+    template <std::integral Rows, std::integral Columns>
+        requires(N == 2)
+    array(Rows rows, Columns columns, const single_value auto& value)
+        : array(default_context(), rows, columns, value) {}
+    template <std::integral Rows, std::integral Columns>
+        requires(N == 2)
+    array(const sinter::context& devices, Rows rows, Columns columns,
+          const single_value auto& value)
+        : array(devices, rows, columns) {
+        fill(value);
+    }
 
     /// `{1, 2, 3}`, or `{{1, 2}, {3, 4}}` and so on.
     array(std::initializer_list<detail::nested_list<T, N - 1>> values)
@@ -88,6 +101,7 @@ public:
         *this = value;
     }
     template <device_operand Value>
+        requires(!single_value<Value>)
     array(const sinter::context& devices, const Value& value) : array(devices) {
         *this = value;
     }
@@ -304,6 +318,11 @@ array<T, N> zeros_like(const array<T, N>& other) {
 template <class T, std::size_t N>
 array<T, N> copy(const context& devices, const array<T, N>& source) {
     return {devices, source};
+}
+
+template <shaped_operand Value>
+array_for<Value> copy(const context& devices, const Value& source) {
+    return copy(devices, eval(source));
 }
 
 /// The OpenCL C that would evaluate an expression. Nothing is built or run.

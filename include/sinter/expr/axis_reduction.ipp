@@ -201,8 +201,9 @@ private:
     node_id totals_at(statement_writer& writer, const frame& inside) const {
         const frame flat = inside.reshaped_from(totals_.front()->shape);
         node_id rest = no_node;
-        for (auto next = totals_.rbegin(); next != totals_.rend(); ++next)
-            rest = writer.recorded.apply(op::tuple, (*next)->type, writer.load(*next, flat), rest);
+        for (std::size_t k = totals_.size(); k-- != 0;)
+            rest = writer.recorded.apply(op::tuple, totals_[k]->type, writer.load(totals_[k], flat),
+                                         rest);
         return rest;
     }
 

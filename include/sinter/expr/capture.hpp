@@ -48,6 +48,11 @@ using value_type_of = typename value_type_of_operand<std::remove_cvref_t<T>>::ty
 template <operand T>
 inline constexpr element_type type_of = element_type_of<value_type_of<T>>;
 
+/// An integer that may first have to be read: an element, or a scalar.
+template <class T>
+concept index_value =
+    single_value<T> && std::integral<value_type_of<T>> && !std::same_as<value_type_of<T>, bool>;
+
 /// A leaf that is one term, whose payload it holds.
 template <term_kind Kind, element_type Type, std::size_t Rank, class Payload>
 struct simple_leaf {
@@ -64,7 +69,8 @@ template <term_kind Kind, element_type Type, std::size_t Rank, class Payload, cl
 struct typed_indexing_leaf {
     static constexpr expression_traits traits{Type, Rank, (1 + ... + Inner::traits.terms)};
     std::tuple<Inner...> inner;
-    Payload payload;
+    // Const, or `roll(x, 1) = roll(y, 1)` would assign one temporary to another and write nothing.
+    const Payload payload;
 
     const term* write_terms(term*& next) const {
         const auto operands = std::apply(

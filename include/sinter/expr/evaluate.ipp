@@ -105,6 +105,7 @@ context context_for(const term& value) {
 }
 
 std::pair<storage_handle, std::int64_t> locate_element(const term& element) {
+    shape_of(element);  // checks it
     const term* next = &element;
     std::int64_t position = 0;
     for (; next->kind == term_kind::remap || next->kind == term_kind::reshape;

@@ -8,6 +8,7 @@
 #include <boost/proto/matches.hpp>
 #include <boost/proto/traits.hpp>
 #include <cstddef>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -35,6 +36,8 @@ struct expression_traits {
     element_type type{};
     std::size_t rank = 0;
     std::size_t terms = 1;
+    bool is_mask =
+        type == element_type::boolean;  ///< Or an `int` that bitwise operators made of masks.
 };
 
 /// The tag of every inner node.
@@ -81,17 +84,19 @@ inline constexpr expression_traits
         Leaf::traits;
 
 template <class... Children>
-constexpr expression_traits combined_traits(element_type type) {
+constexpr expression_traits combined_traits(element_type type, op code) {
     std::size_t rank = 0;
     ((rank = Children::traits.rank > rank ? Children::traits.rank : rank), ...);
-    return {type, rank, (1 + ... + Children::traits.terms)};
+    const bool is_bitwise = code >= op::bit_not && code <= op::bit_xor;
+    return {type, rank, (1 + ... + Children::traits.terms),
+            type == element_type::boolean || (is_bitwise && (Children::traits.is_mask && ...))};
 }
 
 template <term_kind Kind, element_type Type, op Code, template <class...> class List,
           class... Children, long Arity>
 inline constexpr expression_traits
     traits_of_tree<proto::basic_expr<node_tag<Kind, Type, Code>, List<Children...>, Arity>> =
-        combined_traits<Children...>(Type);
+        combined_traits<Children...>(Type, Code);
 
 template <class Tag, class... Children>
 struct tree_for;
@@ -159,9 +164,10 @@ struct expression {
     using value_type = detail::cpp_type<traits.type>;
     static constexpr std::size_t rank = traits.rank;
 
-    std::array<std::size_t, rank> shape() const { return extents().template to_array<rank>(); }
+    shape_for<rank> shape() const { return extents().template to_array<rank>(); }
     std::size_t size() const { return static_cast<std::size_t>(extents().size()); }
 
+    bool empty() const { return size() == 0; }
     std::size_t extent(int axis) const { return detail::extent_along(extents(), axis); }
 
     /// Slices and gathers, as of an array. An element is computed and read at once.
@@ -177,6 +183,7 @@ struct expression {
 
     /// Evaluates, and reads the result.
     std::vector<value_type> to_host() const { return eval(*this).to_host(); }
+    void to_host(std::span<value_type> host) const { eval(*this).to_host(host); }
 
     detail::extents extents() const { return detail::shape_of(detail::terms_of(*this).root()); }
     const expression& capture() const& { return *this; }

@@ -17,10 +17,12 @@ using host_value_of = std::iter_value_t<decltype(std::ranges::begin(std::declval
 
 /// Host numbers whose count is known, such as a `std::vector`, a `std::span` or a C array.
 template <class Range>
-concept host_range = !device_operand<Range> && requires(Range& range) {
-    std::ranges::size(range);
-    requires std::is_arithmetic_v<host_value_of<Range>>;
-};
+concept host_range =
+    !device_operand<Range> && !std::same_as<std::remove_cvref_t<Range>, vector_shape> &&
+    requires(Range& range) {
+        std::ranges::size(range);
+        requires std::is_arithmetic_v<host_value_of<Range>>;
+    };
 
 namespace detail {
 

@@ -30,11 +30,11 @@ void append_range(index_map& map, std::size_t axis, const subscript& item) {
     const std::int64_t extent = map.from[axis];
     const bool is_forward = item.step > 0;
     const auto resolved = [&](std::optional<std::int64_t> end, std::int64_t otherwise) {
-        if (end && (*end < -extent || *end > extent))
+        if (end && extent != 0 && (*end < -extent || *end > extent))
             throw range_error(
                 fmt::format("the range end {} is out of range for axis {} of shape {}", *end, axis,
                             to_string(map.from)));
-        if (!end) return otherwise;
+        if (!end || extent == 0) return otherwise;
         return std::min(*end < 0 ? *end + extent : *end, is_forward ? extent : extent - 1);
     };
     if (item.step == 0) throw shape_error("the step of a range cannot be 0");

@@ -17,6 +17,11 @@ auto reshape(Source&& source, const std::array<Size, Rank>& shape) {
         detail::reshape_map(source.extents(), sizes), std::forward<Source>(source));
 }
 
+template <shaped_operand Source, std::size_t Rank>
+auto reshape(Source&& source, const detail::index_list<Rank>& shape) {
+    return reshape(std::forward<Source>(source), detail::values_of(shape));
+}
+
 template <shaped_operand Source, std::integral... Sizes>
 auto reshape(Source&& source, Sizes... sizes) {
     return reshape(std::forward<Source>(source),
@@ -77,6 +82,11 @@ auto broadcast_to(const Source& source, const std::array<Size, Rank>& shape) {
     const auto& tree = detail::capture(source);
     return detail::make_indexing<void, detail::term_kind::sized, Rank>(
         detail::broadcast_map(tree.extents(), detail::make_extents(shape)), tree);
+}
+
+template <operand Source, std::size_t Rank>
+auto broadcast_to(const Source& source, const detail::index_list<Rank>& shape) {
+    return broadcast_to(source, detail::values_of(shape));
 }
 
 template <operand Source, std::integral... Sizes>

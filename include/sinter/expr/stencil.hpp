@@ -65,12 +65,12 @@ auto convolve_with(const Source& source, const extents& window, const Weights& w
 
 /// Element `i` is the source's element `i + offsets`.
 template <shaped_operand Source, std::size_t Count, edge_condition Edge = edge::rule>
-auto neighbor(const Source& source,
-              const std::int64_t (&offsets)[Count],  // NOLINT(*-c-arrays): for braces
+auto neighbor(const Source& source, const detail::index_list<Count>& offsets,
               const Edge& beyond = edge::clamp) {
     static_assert(Count == Source::rank, "neighbor needs one offset for each axis");
     return detail::with_edge<detail::term_kind::remap>(
-        source, detail::shift_map(source.extents(), offsets, beyond.which), beyond);
+        source, detail::shift_map(source.extents(), detail::values_of(offsets), beyond.which),
+        beyond);
 }
 
 template <shaped_operand Source, std::integral Offset, edge_condition Edge = edge::rule>
@@ -83,7 +83,7 @@ template <shaped_operand Source>
 auto roll(const Source& source, std::int64_t shift, axis<1> along) {
     const detail::extents shape = source.extents();
     const std::size_t which = detail::checked_axis(along.list[0], shape, Source::rank);
-    std::int64_t offsets[Source::rank]{};  // NOLINT(*-c-arrays)
+    detail::index_list<Source::rank> offsets{};
     if (shape[which] != 0) offsets[which] = -(shift % shape[which]);
     return neighbor(source, offsets, edge::wrap);
 }
@@ -101,11 +101,11 @@ auto roll(const Source& source, std::int64_t shift) {
 template <shaped_operand Source, std::size_t Count,
           edge_condition Edge = decltype(edge::constant(0))>
 auto pad(const Source& source,
-         const std::int64_t (&widths)[Count][2],  // NOLINT(*-c-arrays): for braces
+         const detail::index_list<2> (&widths)[Count],  // NOLINT(*-c-arrays): for braces
          const Edge& beyond = edge::constant(0)) {
     static_assert(Count == Source::rank, "pad needs one pair of widths for each axis");
     std::array<detail::pad_widths, Count> pairs{};
-    for (std::size_t k = 0; k != Count; ++k) pairs[k] = {widths[k][0], widths[k][1]};
+    for (std::size_t k = 0; k != Count; ++k) pairs[k] = detail::values_of(widths[k]);
     return detail::with_edge<detail::term_kind::remap>(
         source, detail::pad_map(source.extents(), pairs, beyond.which), beyond);
 }
@@ -114,7 +114,7 @@ auto pad(const Source& source,
 template <shaped_operand Source, std::integral Width,
           edge_condition Edge = decltype(edge::constant(0))>
 auto pad(const Source& source, Width width, const Edge& beyond = edge::constant(0)) {
-    std::int64_t widths[Source::rank][2];  // NOLINT(*-c-arrays)
+    detail::index_list<2> widths[Source::rank];  // NOLINT(*-c-arrays)
     for (auto& pair : widths) pair[0] = pair[1] = detail::signed_index(width);
     return pad(source, widths, beyond);
 }

@@ -71,7 +71,11 @@ void survey::visit(const term& next, extents& shape) {
         default: break;
     }
     const auto& change = next.get<shape_change>();
-    for (const term* operand : next.operands)
+    if (add(*next.operands[0]).size() == 0 && change.from.size() != 0)
+        throw error(
+            "this view or expression has been moved from; to exchange the elements of two "
+            "views, call swap(a, b) without std::");
+    for (const term* operand : std::span(next.operands).subspan(1))
         if (operand != nullptr) add(*operand);
     add_shape(change.to, shape);
 }

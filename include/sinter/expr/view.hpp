@@ -21,9 +21,8 @@ public:
     view(view&&) noexcept = default;
     ~view() = default;
 
-    view& operator=(const view& other) {
-        return operator=<view>(other);
-    }  // NOLINT(*-self-assignment)
+    // NOLINTNEXTLINE(*-self-assignment)
+    view& operator=(const view& other) { return operator=<view>(other); }
 
     template <operand Value>
     view& operator=(const Value& value) {
@@ -141,14 +140,10 @@ auto remap(Source&& source, const index_map& map) {
     return make_indexing<Source, term_kind::remap, Rank>(map, std::forward<Source>(source));
 }
 
-template <class T>
-concept index_value =
-    single_value<T> && std::integral<value_type_of<T>> && !std::same_as<value_type_of<T>, bool>;
-
 template <class Item>
 subscript subscript_of(const Item& item) {
     if constexpr (index_value<Item>) {
-        return {subscript::form::index, signed_index(static_cast<value_type_of<Item>>(item))};
+        return {subscript::form::index, signed_index(item)};
     } else if constexpr (std::is_same_v<Item, range>) {
         return item.item;
     } else if constexpr (std::is_same_v<Item, new_axis_t>) {
@@ -217,6 +212,9 @@ auto indexed(Source&& source, const Index& index) {
         using target = std::conditional_t<assignable<Source>, view<tree>, tree>;
         return masked_view(target(source.capture()), index.capture());
     } else {
+        static_assert(
+            !detail::captured<const Index&>::traits.is_mask,
+            "join masks with &&, || and !: &, | and ~ give integers, which would be indices");
         return take(std::forward<Source>(source), index);
     }
 }
