@@ -36,7 +36,7 @@ template <class T, class Operation>
 auto traced(const Operation& operation) {
     const parameter_terminal<T> a{{{{0}}}};
     const parameter_terminal<T> b{{{{1}}}};
-    const auto combined = cast<T>(operation(a, b));
+    auto combined = cast<T>(operation(a, b));
     static_assert(decltype(combined)::rank == 0,
                   "the operator of reduce may use its arguments and scalars, but no array");
     return combined;
