@@ -53,6 +53,52 @@ struct discrete_table {
 ///
 /// Every function may be given a shape; without one it takes that of its surroundings.
 class rng {
+    // These come first because their return types are deduced.
+
+    /// For a distribution that needs two draws.
+    static std::uint64_t twin_of(std::uint64_t stream) {
+        return stream ^ (std::uint64_t{1} << 63U);
+    }
+
+    template <class T>
+    using bits_for = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
+    template <class Bits>
+    detail::random_terminal<Bits> draw(std::uint64_t stream, bool is_paired = false) const {
+        return {{{{{seed_, stream, is_paired}}}}};
+    }
+
+    /// A float from 32 bits, or a double from 64. Converting a signed integer is the faster
+    /// instruction.
+    template <class Bits>
+    static auto unit(const Bits& drawn) {
+        if constexpr (sizeof(typename Bits::value_type) == 4)
+            return cast<float>(cast<std::int32_t>(drawn >> 8)) * 0x1p-24F;
+        else
+            return cast<double>(cast<std::int64_t>(drawn >> 11)) * 0x1p-53;
+    }
+
+    /// In (0, 1], and from every bit, so that a logarithm of it has a long tail.
+    template <class Bits>
+    static auto open_unit(const Bits& drawn) {
+        if constexpr (sizeof(typename Bits::value_type) == 4)
+            return (cast<float>(drawn) + 0.5F) * 0x1p-32F;
+        else
+            return (cast<double>(drawn) + 0.5) * 0x1p-64;
+    }
+
+    /// The whole part of span times a random fraction, which has 32 bits or more beyond the span's.
+    template <bool IsWide>
+    auto below(std::uint64_t span, std::uint64_t stream) const {
+        const auto high = draw<std::uint64_t>(stream);
+        if constexpr (IsWide) {
+            const auto low = mul_hi(draw<std::uint64_t>(twin_of(stream)), span);
+            return mul_hi(high, span) + (high * span + low < low);
+        } else {
+            return mul_hi(high, span);
+        }
+    }
+
 public:
     explicit rng(std::uint64_t seed = 0, std::uint64_t first_stream = 0)
         : seed_(seed), stream_(first_stream) {}
@@ -136,50 +182,6 @@ public:
     }
 
 private:
-    /// For a distribution that needs two draws.
-    static std::uint64_t twin_of(std::uint64_t stream) {
-        return stream ^ (std::uint64_t{1} << 63U);
-    }
-
-    template <class T>
-    using bits_for = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
-
-    template <class Bits>
-    detail::random_terminal<Bits> draw(std::uint64_t stream, bool is_paired = false) const {
-        return {{{{{seed_, stream, is_paired}}}}};
-    }
-
-    /// A float from 32 bits, or a double from 64. Converting a signed integer is the faster
-    /// instruction.
-    template <class Bits>
-    static auto unit(const Bits& drawn) {
-        if constexpr (sizeof(typename Bits::value_type) == 4)
-            return cast<float>(cast<std::int32_t>(drawn >> 8)) * 0x1p-24F;
-        else
-            return cast<double>(cast<std::int64_t>(drawn >> 11)) * 0x1p-53;
-    }
-
-    /// In (0, 1], and from every bit, so that a logarithm of it has a long tail.
-    template <class Bits>
-    static auto open_unit(const Bits& drawn) {
-        if constexpr (sizeof(typename Bits::value_type) == 4)
-            return (cast<float>(drawn) + 0.5F) * 0x1p-32F;
-        else
-            return (cast<double>(drawn) + 0.5) * 0x1p-64;
-    }
-
-    /// The whole part of span times a random fraction, which has 32 bits or more beyond the span's.
-    template <bool IsWide>
-    auto below(std::uint64_t span, std::uint64_t stream) const {
-        const auto high = draw<std::uint64_t>(stream);
-        if constexpr (IsWide) {
-            const auto low = mul_hi(draw<std::uint64_t>(twin_of(stream)), span);
-            return mul_hi(high, span) + (high * span + low < low);
-        } else {
-            return mul_hi(high, span);
-        }
-    }
-
     std::uint64_t seed_;
     std::uint64_t stream_;
 };

@@ -30,7 +30,9 @@ std::size_t lanes_for(const program& work, std::span<const node_id> ids, const p
     const bool joins_lanes = std::ranges::any_of(ids, [&](node_id id) {
         return work.is_whole_reduction({.value = id}) || work.team_of(id) != loop_kind::serial;
     });
-    return joins_lanes && lanes * widest <= tuning::gpu_access_bytes && lanes < 16 && widest != 0 ? 2 * lanes : lanes;
+    return joins_lanes && lanes * widest <= tuning::gpu_access_bytes && lanes < 16 && widest != 0
+               ? 2 * lanes
+               : lanes;
 }
 
 std::string spelling_of(op code, lane_type type, const policy& target) {

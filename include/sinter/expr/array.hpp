@@ -38,10 +38,10 @@ public:
     /// Zero-filled.
     template <detail::index_value... Sizes>
         requires(sizeof...(Sizes) == N)
-    explicit array(const Sizes&... sizes) : array(default_context(), sizes...) {}
+    explicit array(Sizes... sizes) : array(default_context(), sizes...) {}
     template <detail::index_value... Sizes>
         requires(sizeof...(Sizes) == N)
-    array(const sinter::context& devices, const Sizes&... sizes)
+    array(const sinter::context& devices, Sizes... sizes)
         : array(allocate(
               devices, detail::make_extents(static_cast<detail::value_type_of<Sizes>>(sizes)...))) {
     }
@@ -55,11 +55,10 @@ public:
     /// Copies of a value.
     template <detail::index_value Size>
         requires(N == 1)
-    array(const Size& size, const single_value auto& value)
-        : array(default_context(), size, value) {}
+    array(Size size, const single_value auto& value) : array(default_context(), size, value) {}
     template <detail::index_value Size>
         requires(N == 1)
-    array(const sinter::context& devices, const Size& size, const single_value auto& value)
+    array(const sinter::context& devices, Size size, const single_value auto& value)
         : array(devices, size) {
         fill(value);
     }

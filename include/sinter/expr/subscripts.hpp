@@ -39,7 +39,7 @@ std::int64_t signed_index(const Index& index) {
 struct any_index {
     any_index() = default;
     template <index_value Index>
-    any_index(const Index& index) : value(signed_index(index)) {}  // NOLINT(*-explicit-*)
+    any_index(Index index) : value(signed_index(index)) {}  // NOLINT(*-explicit-*)
 
     std::int64_t value = 0;
 };
@@ -60,7 +60,7 @@ std::array<std::int64_t, Count> values_of(const index_list<Count>& list) {
 /// is as far as the axis goes. The step may be negative.
 struct range {
     template <detail::range_end Start, detail::range_end Stop, std::integral Step = int>
-    range(const Start& start, const Stop& stop, Step step = 1) {
+    range(Start start, Stop stop, Step step = 1) {
         if constexpr (detail::index_value<Start>) item.start = detail::signed_index(start);
         if constexpr (detail::index_value<Stop>) item.stop = detail::signed_index(stop);
         item.step = detail::signed_index(step);

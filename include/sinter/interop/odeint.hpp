@@ -89,8 +89,9 @@ public:
 
     template <class Target, class... Terms>
     void operator()(Target& target, const Terms&... terms) const {
-        [&]<std::size_t... K>(std::index_sequence<K...>) { target = (... + (weights_[K] * terms)); }
-        (std::make_index_sequence<Count>());
+        [&]<std::size_t... K>(std::index_sequence<K...>) {
+            target = (... + (weights_[K] * terms));
+        }(std::make_index_sequence<Count>());
     }
 
 private:
