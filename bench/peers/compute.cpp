@@ -2,11 +2,12 @@
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include <boost/compute/algorithm/copy.hpp>
-#include <boost/compute/algorithm/inner_product.hpp>
 #include <boost/compute/algorithm/max_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/transform.hpp>
+#include <boost/compute/algorithm/transform_reduce.hpp>
 #include <boost/compute/container/vector.hpp>
+#include <boost/compute/iterator/zip_iterator.hpp>
 #include <boost/compute/lambda.hpp>
 #include <span>
 

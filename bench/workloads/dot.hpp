@@ -14,7 +14,13 @@ const auto statement = [](const auto& x, const auto& y) { return sn::dot(x, y).g
 const peer::sum_by_hand statement("x * y");
 #elif BENCH_COMPUTE
 const auto statement = [](const auto& x, const auto& y) {
-    return compute::inner_product(x.begin(), x.end(), y.begin(), 0.0f, peer::queue());
+    // Its inner_product adds floats one by one, in a single work-item.
+    float total = 0;
+    const auto pairs = compute::make_zip_iterator(boost::make_tuple(x.begin(), y.begin()));
+    compute::transform_reduce(pairs, pairs + static_cast<std::ptrdiff_t>(x.size()), &total,
+                              compute::lambda::get<0>(_1) * compute::lambda::get<1>(_1),
+                              compute::plus<float>(), peer::queue());
+    return total;
 };
 #elif BENCH_VIENNACL
 const auto statement = [](const auto& x, const auto& y) -> float {

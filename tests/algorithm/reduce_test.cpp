@@ -54,7 +54,7 @@ static_assert(is_scalar_of<decltype(argmin(some<float>())), std::int64_t>);
 TEST_P(Reduce, IntegersAreExactInSixtyFourBits) {
     for (const std::size_t n : sizes) {
         const auto host =
-            tabulate<int>(n, [](int i) { return 2'000'000'011 - i % 97 * 30'000'000; });
+            tabulate<int>(n, [](int i) { return 2'000'000'011 - i % 97 * 30'000'000LL; });
         std::int64_t total = 0;
         std::uint64_t product = 1;
         std::int64_t products = 0;

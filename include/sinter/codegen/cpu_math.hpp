@@ -1,6 +1,6 @@
 #pragma once
 
-// Math functions in OpenCL C, for CPU runtimes whose own are slow on vectors.
+// Math functions in OpenCL C, for runtimes whose own are slow: mainly PoCL, on vectors.
 
 #include <optional>
 #include <string>

@@ -122,7 +122,8 @@ bool host_has_fma() {
 }
 
 bool has_cpu_math(std::string_view name, element_type type, const policy& target) {
-    if (!target.own_math) return false;
+    // NVIDIA's erfc takes 1.4 to 1.5 times as long as ours.
+    if (!target.own_math) return target.ptx && name == "erfc";
     if (is_floating(type)) return row_named(cpu_floating_functions, name) != nullptr;
     return name == "mul_hi" && size_of(type) == 4;
 }

@@ -37,7 +37,9 @@ visited emit_visit(emitter& out, const node& fold, const lane_value& step, std::
     if (guard != no_node) {
         const lane_value holds = out.value(guard);
         result.live = holds.at(lanes) + (result.live.empty() ? "" : " & " + result.live);
-        result.is_whole = "0";
+        // On a CPU the test would cost more than the masking that it spares.
+        result.is_whole =
+            out.target.is_gpu() ? fmt::format("{} && all({})", result.is_whole, holds.text) : "0";
     }
     result.is_total = out.work.nodes[input].code == op::tuple;
     if (result.is_total) {

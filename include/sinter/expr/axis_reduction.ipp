@@ -207,13 +207,13 @@ private:
         return rest;
     }
 
-    /// A CPU reads a contiguous axis fastest straight through.
-    bool chunks_have_teams() const { return !device_->is_gpu() && inner_.rank() == 0; }
+    /// A contiguous axis is read fastest straight through.
+    bool chunks_have_teams() const { return inner_.rank() == 0; }
 
     /// A GPU wants enough chunks to fill it. A CPU reads each row of a chunk as one stream, of
     /// which it can follow 32, unless the rows are so short that they make one stream.
     std::int64_t steps_for_chunk(std::int64_t row_length) const {
-        if (chunks_have_teams()) return cpu_cached_elements / 4;
+        if (chunks_have_teams()) return 2 * longest_for_one_team;
         if (!device_->is_gpu()) return row_length <= 64 ? 256 : device_->cpu_chunk_steps;
         return std::clamp<std::int64_t>(outputs() * reduced_.size() / gpu_lanes_in_flight, 16,
                                         1024);
