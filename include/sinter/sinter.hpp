@@ -10,7 +10,11 @@
 #include <sinter/exec/context.hpp>
 #include <sinter/exec/fuse.hpp>
 #include <sinter/expr/array.hpp>
+#include <sinter/expr/complex.hpp>
+#include <sinter/expr/constant.hpp>
+#include <sinter/expr/function.hpp>
 #include <sinter/expr/functions.hpp>
+#include <sinter/expr/geometry.hpp>
 #include <sinter/expr/joining.hpp>
 #include <sinter/expr/print.hpp>
 #include <sinter/expr/sequences.hpp>

@@ -4,9 +4,14 @@
 // own, and link OpenCL and fmt. scripts/update-src writes the list.
 
 #include <sinter/algorithm/random.ipp>
+#include <sinter/base/c_text.ipp>
+#include <sinter/base/element_value.ipp>
 #include <sinter/base/extents.ipp>
+#include <sinter/base/half.ipp>
 #include <sinter/base/number.ipp>
+#include <sinter/base/record.ipp>
 #include <sinter/codegen/accumulator.ipp>
+#include <sinter/codegen/call.ipp>
 #include <sinter/codegen/cpu_math.ipp>
 #include <sinter/codegen/emitter.ipp>
 #include <sinter/codegen/fold.ipp>
@@ -17,11 +22,14 @@
 #include <sinter/codegen/library.ipp>
 #include <sinter/codegen/memory.ipp>
 #include <sinter/codegen/random.ipp>
+#include <sinter/codegen/record_memory.ipp>
+#include <sinter/codegen/records.ipp>
 #include <sinter/codegen/reduction.ipp>
 #include <sinter/codegen/runtime_faults.ipp>
 #include <sinter/codegen/signature.ipp>
 #include <sinter/codegen/sweep.ipp>
 #include <sinter/codegen/text.ipp>
+#include <sinter/codegen/user_source.ipp>
 #include <sinter/device/copy_batch.ipp>
 #include <sinter/device/device.ipp>
 #include <sinter/device/impl/buffer_pool.ipp>
@@ -58,11 +66,14 @@
 #include <sinter/exec/storage.ipp>
 #include <sinter/exec/tape.ipp>
 #include <sinter/expr/axis_reduction.ipp>
+#include <sinter/expr/element_place.ipp>
 #include <sinter/expr/evaluate.ipp>
 #include <sinter/expr/frame.ipp>
+#include <sinter/expr/function_scope.ipp>
 #include <sinter/expr/host_range.ipp>
 #include <sinter/expr/index_map.ipp>
 #include <sinter/expr/lowering.ipp>
+#include <sinter/expr/lowering_records.ipp>
 #include <sinter/expr/lowering_views.ipp>
 #include <sinter/expr/print.ipp>
 #include <sinter/expr/reduce_all.ipp>
@@ -72,12 +83,15 @@
 #include <sinter/expr/sequences.ipp>
 #include <sinter/expr/survey.ipp>
 #include <sinter/graph/aliasing.ipp>
+#include <sinter/graph/complex.ipp>
 #include <sinter/graph/dead_stores.ipp>
 #include <sinter/graph/faults.ipp>
 #include <sinter/graph/fusion.ipp>
 #include <sinter/graph/graph.ipp>
 #include <sinter/graph/host_arithmetic.ipp>
 #include <sinter/graph/program.ipp>
+#include <sinter/graph/records.ipp>
 #include <sinter/graph/reductions.ipp>
 #include <sinter/graph/schedule.ipp>
 #include <sinter/graph/splitting.ipp>
+#include <sinter/graph/user_function.ipp>

@@ -11,8 +11,7 @@ namespace sinter {
 namespace detail {
 
 template <class Bits>
-using random_terminal =
-    terminal<simple_leaf<term_kind::random, element_type_of<Bits>, 0, random_stream>>;
+using random_terminal = terminal<simple_leaf<term_kind::random, Bits, 0, random_stream>>;
 
 template <class Value, std::integral... Sizes>
 auto sized_if_given(const Value& value, Sizes... sizes) {

@@ -2,7 +2,9 @@
 
 #include <limits>
 
+#include <sinter/expr/complex.hpp>
 #include <sinter/expr/functions.hpp>
+#include <sinter/expr/geometry.hpp>
 #include <sinter/expr/reduce_all.hpp>
 
 // Reductions of whole expressions. Each is one launch, whose result stays on the device.
@@ -12,24 +14,43 @@ namespace sinter {
 namespace detail {
 
 template <reduction_kind Kind, class T>
-using reduced_scalar = scalar<cpp_type<reduced_type(Kind, element_type_of<T>)>>;
+using reduced = cpp_type<reduced_type(Kind, element_type_of<computed_type<T>>), T>;
+
+template <reduction_kind Kind, class T>
+using reduced_scalar = scalar<reduced<Kind, T>>;
 
 /// Integers count as `double`, as in <cmath>.
-template <class Value>
-using real_type_of = std::conditional_t<std::is_floating_point_v<value_type_of<Value>>,
-                                        value_type_of<Value>, double>;
+template <class Value, class T = value_type_of<Value>>
+using real_type_of = with_scalar_type<
+    T, std::conditional_t<std::is_floating_point_v<scalar_type<T>>, scalar_type<T>, double>>;
+
+/// The operand as a reduction takes it.
+template <reduction_kind Kind, class Value>
+decltype(auto) reducible(const Value& value) {
+    using enum reduction_kind;
+    constexpr element_type type = type_of<Value>;
+    constexpr bool is_ordered =
+        Kind == argmin || Kind == argmax ? is_real(type) : !is_complex(type);
+    static_assert(
+        Kind == custom || (!is_structure(type) && (Kind < min || Kind > argmax || is_ordered)),
+        "this reduction does not take these elements; take a part with real, abs, lane or field");
+    if constexpr (is_short_float(type))
+        return cast<float>(value);
+    else
+        return value.capture();
+}
 
 template <reduction_kind Kind, class Value>
 reduced_scalar<Kind, value_type_of<Value>> reduce_with(const char* name, const Value& value,
                                                        std::optional<number> if_empty = {}) {
-    const auto& tree = value.capture();
+    const auto& tree = reducible<Kind>(value);
     return reduced_scalar<Kind, value_type_of<Value>>(
         reduce_all(name, terms_of(tree).root(), {Kind}, if_empty));
 }
 
 template <class T>
 using parameter_terminal =
-    terminal<simple_leaf<term_kind::parameter, element_type_of<T>, 0, std::uint16_t>>;
+    terminal<simple_leaf<term_kind::parameter, canonical<T>, 0, std::uint16_t>>;
 
 /// A user's operator, as an expression of two parameters.
 template <class T, class Operation>
@@ -49,14 +70,23 @@ using custom_type =
 /// Narrower integers sum exactly; 64-bit ones could overflow.
 template <class Value>
 auto summand_of_mean(const Value& value) {
-    return cast<
-        std::conditional_t<sizeof(value_type_of<Value>) == 8, double, value_type_of<Value>>>(value);
+    using T = value_type_of<Value>;
+    return cast<std::conditional_t<sizeof(scalar_type<T>) == 8, with_scalar_type<T, double>, T>>(
+        value);
 }
 
+/// One term of `dot`.
 template <class A, class B>
 auto wide_product(const A& a, const B& b) {
-    using total = cpp_type<reduced_type(reduction_kind::sum, type_of<decltype(a * b)>)>;
-    return cast<total>(a) * cast<total>(b);
+    using total = scalar_type<reduced<reduction_kind::sum, value_type_of<decltype(a * b)>>>;
+    const auto left = cast<with_scalar_type<value_type_of<A>, total>>(a);
+    const auto right = cast<with_scalar_type<value_type_of<B>, total>>(b);
+    if constexpr (complex_operand<A>)
+        return conj(left) * right;
+    else if constexpr (vec_operand<A> || vec_operand<B>)
+        return inner(left, right);
+    else
+        return left * right;
 }
 
 }  // namespace detail
@@ -77,12 +107,12 @@ detail::reduced_scalar<detail::reduction_kind::prod, typename Value::value_type>
 
 /// NaN if there is one. `min`, `max`, `argmin` and `argmax` throw `shape_error` when empty.
 template <shaped_operand Value>
-scalar<typename Value::value_type> min(const Value& value) {
+scalar<detail::computed_type<typename Value::value_type>> min(const Value& value) {
     return detail::reduce_with<detail::reduction_kind::min>("min", value);
 }
 
 template <shaped_operand Value>
-scalar<typename Value::value_type> max(const Value& value) {
+scalar<detail::computed_type<typename Value::value_type>> max(const Value& value) {
     return detail::reduce_with<detail::reduction_kind::max>("max", value);
 }
 
@@ -99,13 +129,15 @@ scalar<std::int64_t> argmax(const Value& value) {
 
 template <shaped_operand Value>
 scalar<detail::real_type_of<Value>> mean(const Value& value) {
-    using real = detail::real_type_of<Value>;
-    return cast<real>(sum(detail::summand_of_mean(value))) / static_cast<real>(value.size());
+    using type = detail::real_type_of<Value>;
+    return cast<type>(sum(detail::summand_of_mean(value))) /
+           static_cast<detail::scalar_type<type>>(value.size());
 }
 
 /// Divides by n. It takes one pass, and stays accurate when the mean is large.
 template <shaped_operand Value>
-scalar<detail::real_type_of<Value>> variance(const Value& value) {
+detail::reduced_scalar<detail::reduction_kind::variance, detail::real_type_of<Value>> variance(
+    const Value& value) {
     return detail::reduce_with<detail::reduction_kind::variance>(
         "variance", cast<detail::real_type_of<Value>>(value),
         detail::number::of(std::numeric_limits<double>::quiet_NaN()));
@@ -113,12 +145,13 @@ scalar<detail::real_type_of<Value>> variance(const Value& value) {
 
 /// The Euclidean norm of all the elements. It overflows or underflows only if the result does.
 template <shaped_operand Value>
-scalar<detail::real_type_of<Value>> norm(const Value& value) {
+scalar<detail::scalar_type<detail::real_type_of<Value>>> norm(const Value& value) {
     return detail::reduce_with<detail::reduction_kind::norm>(
         "norm", cast<detail::real_type_of<Value>>(value), detail::number::of(0));
 }
 
-/// The sum of the products of all the elements. Integers multiply in 64 bits.
+/// The sum of the products of all the elements, with the first conjugated. Integers multiply in 64
+/// bits.
 template <device_operand A, device_operand B>
     requires shaped_operand<A> || shaped_operand<B>
 auto dot(const A& a, const B& b) {
@@ -150,9 +183,9 @@ scalar<bool> all(const Value& value) {
 template <operand A, operand B>
     requires operands<A, B>
 auto isclose(const A& a, const B& b, double relative = 1e-5, double absolute = 1e-8) {
-    using real = detail::real_type_of<decltype(a - b)>;
-    const auto left = cast<real>(a);
-    const auto right = cast<real>(b);
+    using type = detail::real_type_of<decltype(a - b)>;
+    const auto left = cast<type>(a);
+    const auto right = cast<type>(b);
     return left == right ||
            (isfinite(right) && abs(left - right) <= absolute + relative * abs(right));
 }

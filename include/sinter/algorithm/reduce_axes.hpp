@@ -20,10 +20,11 @@ auto reduce_axes(const char* name, const Value& value, axis<Count> along, const 
     static_assert(Count != 0 && Count <= Value::rank, "name from one axis up to all of them");
     const fold_map map = reduce_map(name, Kind, value.extents(), along.list, KeepsAxes);
     constexpr std::size_t rank = KeepsAxes ? Value::rank : Value::rank - Count;
-    constexpr element_type type = reduced_type(Kind, type_of<Value>);
-    using leaf_type = typed_indexing_leaf<term_kind::fold, type, rank, fold_map, captured<Value>,
-                                          captured<Custom>...>;
-    return terminal<leaf_type>{{{{{capture(value), capture(custom)...}, map}}}};
+    const auto& input = reducible<Kind>(value);
+    using leaf_type =
+        typed_indexing_leaf<term_kind::fold, reduced<Kind, value_type_of<Value>>, rank, fold_map,
+                            captured<decltype(input)>, captured<Custom>...>;
+    return terminal<leaf_type>{{{{{input, capture(custom)...}, map}}}};
 }
 
 template <class Value, std::size_t Count, class... Option>
@@ -62,7 +63,7 @@ SINTER_AXIS_REDUCTION(norm, detail::reduce_axes<kind::norm, keeps>(
                                 nullptr, cast<detail::real_type_of<Value>>(value), along))
 SINTER_AXIS_REDUCTION(mean, cast<detail::real_type_of<Value>>(detail::reduce_axes<kind::sum, keeps>(
                                 nullptr, detail::summand_of_mean(value), along)) /
-                                static_cast<detail::real_type_of<Value>>(
+                                static_cast<detail::scalar_type<detail::real_type_of<Value>>>(
                                     detail::length_along(value.extents(), along.list)))
 
 #undef SINTER_AXIS_REDUCTION

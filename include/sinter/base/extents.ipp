@@ -1,8 +1,7 @@
-#include <sinter/base/extents.hpp>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <sinter/base/extents.hpp>
 
 #include <sinter/base/error.hpp>
 

@@ -9,12 +9,12 @@
 
 namespace sinter::detail {
 
-/// A host value of any element type. Its bytes lie at the start of `bits`; the rest are zero.
+/// A host value of any plain type. Its bytes lie at the start of `bits`; the rest are zero.
 struct number {
     element_type type{};
     std::uint64_t bits{};
 
-    template <element T>
+    template <plain_element T>
     static number of(T value) {
         number result{element_type_of<T>, 0};
         std::memcpy(&result.bits, &value, sizeof value);
@@ -22,7 +22,7 @@ struct number {
     }
 
     /// T must be this number's type.
-    template <element T>
+    template <plain_element T>
     T as() const {
         T value;
         std::memcpy(&value, &bits, sizeof value);

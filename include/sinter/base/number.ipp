@@ -1,8 +1,8 @@
+#include <fmt/format.h>
 #include <sinter/base/number.hpp>
 
-#include <fmt/format.h>
-
 #include <sinter/base/error.hpp>
+#include <sinter/base/record.hpp>
 
 namespace sinter::detail {
 namespace {
@@ -32,10 +32,6 @@ std::string to_string(number value) {
     return visit_type(value.type, [&]<class T>(T) { return fmt::format("{}", value.as<T>()); });
 }
 
-std::string to_string(element_type type) {
-    if (type == element_type::boolean) return "bool";
-    if (is_floating(type)) return type == element_type::float32 ? "float" : "double";
-    return fmt::format("{}int{}_t", is_signed_integer(type) ? "" : "u", 8 * size_of(type));
-}
+std::string to_string(element_type type) { return record_of(type).name; }
 
 }  // namespace sinter::detail

@@ -4,6 +4,16 @@
 
 namespace sinter::detail {
 
+namespace {
+
+lane_value one_lane_of(const lane_value& value, std::size_t lane) {
+    lane_value result{value.lane(lane), value.type.scalar()};
+    for (const lane_value& part : value.parts) result.parts.push_back(one_lane_of(part, lane));
+    return result;
+}
+
+}  // namespace
+
 std::string to_word(const lane_value& value) {
     return fill(fill("(ulong)as_{U}({0})", value.type), {{"0", value.text}});
 }
@@ -62,9 +72,7 @@ void accumulator::take_in_by_lane(const fragment& function, const lane_values& s
     for (lane_value& input : inputs) input = out_->declare(input);
     const auto take = [&](std::size_t lane) {
         lane_values of_lane = inputs;
-        for (lane_value& input : of_lane)
-            if (input.type.lanes != 1)
-                input = {input.text + lane_suffix(lane), input.type.scalar()};
+        for (lane_value& input : of_lane) input = one_lane_of(input, lane);
         assign(state, call(function, state, of_lane));
     };
     out_->body.add(fmt::format("if ({}) {{", is_whole));

@@ -26,9 +26,12 @@ struct lane_value {
     std::string text;
     lane_type type;
     std::optional<lane_run> run = {};
+    std::vector<lane_value> parts = {};  ///< The components of a record, which has no text.
 
     /// The text at that width.
     std::string at(std::size_t lanes) const;
+    /// The text of one lane, if the value has been declared.
+    std::string lane(std::size_t k) const { return type.lanes == 1 ? text : text + lane_suffix(k); }
     bool is_contiguous() const { return run && run->is_contiguous(); }
 };
 
@@ -78,6 +81,8 @@ public:
 private:
     lane_value emit(node_id id);
     lane_value elementwise(node_id id);
+    lane_value reinterpreted(const node& next);
+    lane_value bundle(node_id list);
     bool is_contracted(node_id id) const;
 
     std::unordered_map<node_id, std::vector<node_id>> users_;

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <bit>
 
+#include <sinter/base/record.hpp>
+#include <sinter/codegen/call.hpp>
 #include <sinter/codegen/cpu_math.hpp>
 #include <sinter/codegen/fold.hpp>
 #include <sinter/codegen/indexing.hpp>
@@ -16,7 +19,9 @@ namespace {
 /// A GPU moves its narrowest array 16 bytes at a time, unless that makes the widest too long.
 std::size_t lanes_for(const program& work, std::span<const node_id> ids, const policy& target) {
     if (!target.is_gpu()) return tuning::cpu_lanes;
-    std::size_t narrowest = 8;
+    // Loops in the lanes of one work-item would run one after another.
+    if (calls_a_loop(work.nodes, ids)) return 1;
+    std::size_t narrowest = tuning::gpu_access_bytes;
     std::size_t widest = 0;
     for (const node_id id : ids) {
         const node next = work.nodes[id];
@@ -25,7 +30,9 @@ std::size_t lanes_for(const program& work, std::span<const node_id> ids, const p
         widest = std::max(widest, size_of(next.type));
     }
     const std::size_t lanes =
-        widest == 0 ? 4 : tuning::gpu_access_bytes / std::max(narrowest, (widest + 1) / 2);
+        widest == 0
+            ? 4
+            : std::bit_floor(tuning::gpu_access_bytes / std::max(narrowest, (widest + 1) / 2) | 1U);
     // A work-item that loops over its elements needs two accesses in flight.
     const bool joins_lanes = std::ranges::any_of(ids, [&](node_id id) {
         return work.is_whole_reduction({.value = id}) || work.team_of(id) != loop_kind::serial;
@@ -33,6 +40,15 @@ std::size_t lanes_for(const program& work, std::span<const node_id> ids, const p
     return joins_lanes && lanes * widest <= tuning::gpu_access_bytes && lanes < 16 && widest != 0
                ? 2 * lanes
                : lanes;
+}
+
+/// The only constant record is all zeros.
+lane_value constant_of(const node& constant) {
+    if (is_plain(constant.type)) return {literal(constant_value(constant)), {constant.type}};
+    lane_value zeros{{}, {constant.type}};
+    for (const component& next : record_of(constant.type).components)
+        zeros.parts.push_back(constant_of(constant_node({next.type, 0})));
+    return zeros;
 }
 
 std::string spelling_of(op code, lane_type type, const policy& target) {
@@ -104,6 +120,7 @@ void emitter::close_scope() {
 std::string emitter::fresh_name() { return fmt::format("v{}", names_++); }
 
 lane_value emitter::declare(const lane_value& value) {
+    if (!is_plain(value.type.element)) return value;  // Its parts have been declared.
     const std::string name = fresh_name();
     body.add(fmt::format("const {} {} = {};", value.type.name(), name, value.text));
     return {name, value.type, value.run};
@@ -112,18 +129,46 @@ lane_value emitter::declare(const lane_value& value) {
 lane_value emitter::emit(node_id id) {
     const node next = work.nodes[id];
     switch (next.code) {
-        case op::constant: return {literal(constant_value(next)), {next.type}};
+        case op::constant: return constant_of(next);
         case op::argument:
             return convert({arguments.tape_value(next), lane_type{next.type}.stored()}, next.type);
         case op::position: return position;
         case op::random: return emit_random_bits(*this, next);
         case op::cast: return declare(convert(value(next.operands[0]), next.type));
+        case op::bit_cast:
+        case op::widen:
+        case op::narrow: return declare(reinterpreted(next));
+        case op::bundle: return bundle(id);
+        case op::member: {
+            const lane_value whole = value(next.operands[0]);
+            return whole.parts.at(record_of(whole.type.element).index_at(next.detail));
+        }
+        case op::call: return emit_call(*this, next);
+        case op::call_fault: return value(next.operands[0]).parts.back();
         case op::after: return value(next.operands[0]);
         case op::load: return emit_load(*this, next.operands[0]);
         case op::fold: return emit_fold(*this, id);
         case op::total: value(next.operands[0]); return values_.at(id);
         default: return is_elementwise(next.code) ? elementwise(id) : emit_index(*this, next);
     }
+}
+
+lane_value emitter::reinterpreted(const node& next) {
+    const lane_value given = value(next.operands[0]);
+    const lane_type type = given.type.with(next.type);
+    const std::string_view function = next.code == op::widen    ? "sinter_widen"
+                                      : next.code == op::narrow ? "sinter_narrow"
+                                                                : "as";
+    return {fmt::format("{}_{}({})", function, type.name(), given.text), type};
+}
+
+lane_value emitter::bundle(node_id list) {
+    lane_value result{{}, {work.nodes[list].type}};
+    for (; list != no_node; list = work.nodes[list].operands[1]) {
+        result.parts.push_back(value(work.nodes[list].operands[0]));
+        result.type.lanes = std::max(result.type.lanes, result.parts.back().type.lanes);
+    }
+    return result;
 }
 
 /// OpenCL contracts a multiply and an add only within one expression.

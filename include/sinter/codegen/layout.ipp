@@ -13,7 +13,8 @@ layout layout_of(const program& work, const statement& kernel, std::span<const n
     for (const node_id id : ids) {
         const node next = work.nodes[id];
         if (next.code == op::row || next.code == op::column) return layout::tiles;
-        if (next.code == op::access && next.operands[1] != no_node)
+        // A user's function might never return from whatever the padding holds.
+        if (next.code == op::call || (next.code == op::access && next.operands[1] != no_node))
             result = std::max(result, layout::flat);
     }
     return result;

@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include <sinter/base/c_text.hpp>
 #include <sinter/base/error.hpp>
 #include <sinter/codegen/cpu_math.hpp>
 #include <sinter/codegen/library/arithmetic.hpp>
@@ -50,7 +51,11 @@ void define_callees(std::string_view code, const policy& target, std::set<std::s
                     std::string& text) {
     constexpr std::string_view prefix = "sinter_";
     for (auto at = code.find(prefix); at != code.npos; at = code.find(prefix, at)) {
+        // A user's name may hold the same letters.
+        const bool is_own =
+            at == 0 || (code[at - 1] != '.' && !is_identifier(std::string{'_', code[at - 1]}));
         at += prefix.size();
+        if (!is_own) continue;
         const std::string_view call = code.substr(at, code.find('(', at) - at);
         if (!defined.emplace(call).second) continue;
         const std::size_t split = call.rfind('_');

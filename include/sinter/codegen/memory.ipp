@@ -3,13 +3,10 @@
 #include <fmt/format.h>
 
 #include <sinter/codegen/indexing.hpp>
+#include <sinter/codegen/record_memory.hpp>
 
 namespace sinter::detail {
 namespace {
-
-bool is_padded(const emitter& out, node_id access) {
-    return out.cover == layout::plain && out.work.nodes[access].code == op::dense_access;
-}
 
 /// The library names a function that takes indices after their width.
 std::string by_lane(const emitter& out, std::string_view function, lane_type type) {
@@ -32,39 +29,41 @@ std::string load_of_run(emitter& out, const std::string& array, const lane_run& 
     return fmt::format("sinter_load_{}({} + {})", type.name(), array, run.first);
 }
 
-std::string vector_store(emitter& out, std::size_t buffer, const std::string& first,
+}  // namespace
+
+bool is_padded(const emitter& out, node_id access) {
+    return out.cover == layout::plain && out.work.nodes[access].code == op::dense_access;
+}
+
+std::string vector_store(emitter& out, std::size_t buffer, const std::string& pointer,
                          const lane_value& value, std::string_view function) {
     // A line that has just been read is in the cache already, so streaming it would only cost.
     const bool streams = out.target.streaming_bytes != 0 && !out.arguments.buffers[buffer].reads;
-    return fmt::format("sinter_{}_{}({} + {}, {}{});", streams ? "stream" : function,
-                       value.type.name(), out.arguments.buffer_name(buffer), first, value.text,
-                       streams ? ", " + out.launch(launch_value::stream) : "");
+    return fmt::format("sinter_{}_{}({}, {}{});", streams ? "stream" : function, value.type.name(),
+                       pointer, value.text, streams ? ", " + out.launch(launch_value::stream) : "");
 }
 
-void emit_scatter(emitter& out, const output& written, std::size_t buffer,
-                  const lane_value& value) {
-    const std::size_t lanes = value.type.lanes;
+void emit_scatter(emitter& out, const output& written, const lane_value& part,
+                  std::size_t component) {
+    const std::size_t buffer = out.arguments.write(out.work, written);
+    const lane_type type = out.position.type.with(part.type.element).stored();
+    const std::size_t lanes = type.lanes;
     const lane_value at =
         out.declare({place_of(out, written.access, buffer).at(lanes), {out.index_type, lanes}});
     const lane_value guard =
         out.declare({out.value(written.guard).at(lanes) + " & " + out.live_lanes,
                      {element_type::boolean, lanes}});
-    const lane_value stored = out.declare(value);
-    std::string_view action = "{array}[{at}] = {value};";
-    if (written.mode == store_mode::scatter_add)
-        action = "sinter_add_{S}({array} + {at}, {value});";
-    if (written.mode == store_mode::scatter_max)
-        action = "sinter_raise_{S}({array} + {at}, {value});";
-    for (std::size_t lane = 0; lane != lanes; ++lane) {
-        const std::string suffix = lanes == 1 ? "" : lane_suffix(lane);
-        out.body.add("if (" + guard.text + suffix + ") " + fill(action, value.type),
-                     {{"array", out.arguments.buffer_name(buffer)},
-                      {"at", at.text + suffix},
-                      {"value", stored.text + suffix}});
-    }
+    const lane_value stored = out.declare({convert(part, type.element).at(lanes), type});
+    std::string_view function = "put";
+    if (written.mode == store_mode::scatter_add) function = "add";
+    if (written.mode == store_mode::scatter_max) function = "raise";
+    for (std::size_t lane = 0; lane != lanes; ++lane)
+        out.body.add(fmt::format(
+            "if ({}) sinter_{}_{}({}, {});", guard.lane(lane), function, type.scalar().name(),
+            component_address(out.arguments.buffer_name(buffer),
+                              out.work.nodes[written.access].type, at.lane(lane), component),
+            stored.lane(lane)));
 }
-
-}  // namespace
 
 lane_value place_of(emitter& out, node_id access, std::size_t buffer) {
     const node place = out.work.nodes[access];
@@ -76,6 +75,7 @@ lane_value place_of(emitter& out, node_id access, std::size_t buffer) {
 
 lane_value emit_load(emitter& out, node_id access) {
     const element_type element = out.work.nodes[access].type;
+    if (!is_plain(element)) return emit_record_load(out, access);
     const std::size_t buffer = out.arguments.read(out.work, access);
     const std::string array = out.arguments.buffer_name(buffer);
     lane_value loaded{{}, lane_type{element, out.lanes}.stored()};
@@ -97,21 +97,25 @@ lane_value emit_load(emitter& out, node_id access) {
 }
 
 void emit_store(emitter& out, const output& written) {
+    if (!is_plain(out.work.nodes[written.access].type)) return emit_record_store(out, written);
+    if (written.mode != store_mode::assign)
+        return emit_scatter(out, written, out.value(written.value), 0);
     const std::size_t buffer = out.arguments.write(out.work, written);
     const std::string array = out.arguments.buffer_name(buffer);
     const lane_value given = out.value(written.value);
     const lane_type type = lane_type{given.type.element, out.position.type.lanes}.stored();
     const lane_value value{convert(given, type.element).at(type.lanes), type};
-    if (written.mode != store_mode::assign) return emit_scatter(out, written, buffer, value);
+
     if (is_padded(out, written.access))
-        return out.body.add(vector_store(out, buffer, "i", value, "write"));
+        return out.body.add(vector_store(out, buffer, array + " + i", value, "write"));
 
     const lane_value at = place_of(out, written.access, buffer);
     if (type.lanes == 1)
         return out.body.add(fmt::format("{}[{}] = {};", array, at.text, value.text));
     if (at.is_contiguous())
-        out.body.add(fmt::format("if ({}) {}", at.run->condition,
-                                 vector_store(out, buffer, at.run->first, value, "store")));
+        out.body.add(
+            fmt::format("if ({}) {}", at.run->condition,
+                        vector_store(out, buffer, array + " + " + at.run->first, value, "store")));
     // Lanes outside the range repeat one inside it, so writing them changes nothing.
     out.body.add(fmt::format("{}{}({}, {}, {});", at.is_contiguous() ? "else " : "",
                              by_lane(out, "spread", type), array, at.at(type.lanes), value.text));

@@ -55,6 +55,7 @@ inline constexpr std::int64_t cpu_chunks_per_core = 8;
 inline constexpr std::int64_t cpu_least_chunk_work = 1 << 16;  // nodes times elements
 inline constexpr std::int64_t cpu_largest_chunk = 1 << 17;
 inline constexpr std::size_t kernel_work = 2560;
+inline constexpr std::int64_t loop_work = 1024;  // a guess, for a user's function
 }  // namespace tuning
 
 /// The length of the ring where reductions leave their results for the host.

@@ -1,6 +1,8 @@
 #include <sinter/codegen/reduction.hpp>
 
 #include <fmt/format.h>
+#include <sinter/base/record.hpp>
+#include <sinter/codegen/record_memory.hpp>
 
 namespace sinter::detail {
 
@@ -85,16 +87,22 @@ void whole_reductions::finish() {
     out_.body.add("} else {");
     std::size_t posted = 0;
     for (auto& [written, state] : folds_) {
+        const std::string array =
+            out_.arguments.buffer_name(out_.arguments.write(out_.work, written));
         const lane_value total = state.result();
-        const lane_value result = convert(total, total.type.stored().element);
-        out_.body.add(
-            "{array}[0] = {result};\nmailbox[({first} + {k}) % {words}] = {word};",
-            {{"array", out_.arguments.buffer_name(out_.arguments.write(out_.work, written))},
-             {"result", result.text},
-             {"first", out_.launch(launch_value::mail_at)},
-             {"k", fmt::to_string(posted++)},
-             {"words", fmt::to_string(mailbox_words)},
-             {"word", to_word(result)}});
+        const element_type type = total.type.element;
+        for (std::size_t k = 0; k != record_of(type).components.size(); ++k) {
+            const lane_value& part = is_plain(type) ? total : total.parts[k];
+            const lane_value result = convert(part, part.type.stored().element);
+            out_.body.add(
+                fmt::format("*{} = {};", component_address(array, type, "0", k), result.text));
+            // A record keeps its turn in the mailbox, but is too large to go there.
+            if (is_plain(type))
+                out_.body.add(fmt::format("mailbox[({} + {}) % {}] = {};",
+                                          out_.launch(launch_value::mail_at), posted, mailbox_words,
+                                          to_word(result)));
+        }
+        ++posted;
     }
     out_.body.add("}\n}");
 }

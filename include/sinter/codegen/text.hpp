@@ -18,7 +18,7 @@ struct lane_type {
     lane_type scalar() const { return {element, 1}; }
     lane_type with(element_type other) const { return {other, lanes}; }
 
-    /// How it lies in memory and in arguments, where a `bool` is a byte.
+    /// How it lies in memory and in arguments, where a `bool` is a byte and records are bytes.
     lane_type stored() const;
 };
 
@@ -39,6 +39,9 @@ std::string lane_suffix(std::size_t lane);
 
 /// (int4)(0, 1, 2, 3)
 std::string lane_numbers(lane_type type);
+
+/// A user's name in kernels: it differs with the thing named, and from every generated name.
+std::string unique_name(std::string_view name, const std::string& identity);
 
 /// Lines of OpenCL C, indented by their braces.
 class code_block {

@@ -16,7 +16,8 @@ std::string lane_type::name() const {
 }
 
 lane_type lane_type::stored() const {
-    return element == element_type::boolean ? with(element_type::uint8) : *this;
+    return element == element_type::boolean || !is_plain(element) ? with(element_type::uint8)
+                                                                  : *this;
 }
 
 std::string fill(std::string_view text, substitutions values) {
@@ -79,6 +80,10 @@ std::string lane_numbers(lane_type type) {
     std::string list = "0";
     for (std::size_t lane = 1; lane != type.lanes; ++lane) list += fmt::format(", {}", lane);
     return fmt::format("({})({})", type.name(), list);
+}
+
+std::string unique_name(std::string_view name, const std::string& identity) {
+    return fmt::format("user_{}_{:x}", name, std::hash<std::string>{}(identity));
 }
 
 void code_block::add(std::string_view lines) {

@@ -48,8 +48,9 @@ void read_elements(storage& data, std::int64_t first, std::int64_t count, void* 
     std::unique_lock lock(state.mutex);
     prepare_read(data);
     if (count == 0) return;
-    const auto posted =
-        data.mail ? state.results.read(state.parts[0]->commands, *data.mail) : std::nullopt;
+    const auto posted = data.mail && is_plain(data.type)
+                            ? state.results.read(state.parts[0]->commands, *data.mail)
+                            : std::nullopt;
     if (posted || data.is_blank) {
         const std::size_t bytes = static_cast<std::size_t>(count) * size_of(data.type);
         if (posted)

@@ -17,11 +17,14 @@ namespace sinter {
 /// It is a regular value: a copy is deep and a move is cheap.
 template <class T, std::size_t N>
 class array {
-    static_assert(element<T>, "an element must be bool, an 8 to 64-bit integer, float or double");
+    static_assert(
+        element<T>,
+        "an element must be a number, a short vector, or a struct named in SINTER_STRUCT");
     static_assert(N >= 1 && N <= max_rank, "the rank of an array must be from 1 to 8");
 
     // After a failed assertion, one message is enough.
-    using terminal = detail::array_terminal<std::conditional_t<element<T>, T, int>, N>;
+    using stored = std::conditional_t<element<T>, T, int>;
+    using terminal = detail::array_terminal<stored, N>;
 
 public:
     using value_type = T;
@@ -148,12 +151,14 @@ public:
     array& operator=(const Value& value) {
         static_assert(detail::rank_of<const Value&> <= N,
                       "the right side has more dimensions than its target");
+        detail::require_conversion<detail::value_type_of<Value>, stored>();
         const auto& tree = detail::capture(value);
         const detail::terms_of terms(tree);
         if (has_shape_)
             detail::assign(data_, terms.root());
         else
-            data_ = detail::evaluate(terms.root(), terminal::traits.type, N, wanted_context());
+            data_ =
+                detail::evaluate(terms.root(), detail::runtime_type<stored>(), N, wanted_context());
         has_shape_ = true;
         return *this;
     }
@@ -192,22 +197,22 @@ public:
     /// With an integer for every axis, an element; otherwise a view. See `subscripted`.
     template <class... Items>
         requires(sizeof...(Items) != 0)
-    auto operator()(const Items&... items) {
+    decltype(auto) operator()(const Items&... items) {
         return subscripted(*this, items...);
     }
     template <class... Items>
         requires(sizeof...(Items) != 0)
-    auto operator()(const Items&... items) const {
+    decltype(auto) operator()(const Items&... items) const {
         return subscripted(*this, items...);
     }
 
     /// The same for the first axis. An integer expression gathers, and a `bool` one is a mask.
     template <class Index>
-    auto operator[](const Index& index) {
+    decltype(auto) operator[](const Index& index) {
         return indexed(*this, index);
     }
     template <class Index>
-    auto operator[](const Index& index) const {
+    decltype(auto) operator[](const Index& index) const {
         return indexed(*this, index);
     }
 
@@ -245,7 +250,8 @@ public:
     terminal place_for(const detail::term& value) const {
         if (has_shape_) return capture();
 
-        return {{{{detail::make_storage_for(value, detail::type_of<T>, N, wanted_context())}}}};
+        return {
+            {{{detail::make_storage_for(value, detail::runtime_type<T>(), N, wanted_context())}}}};
     }
     void adopt(terminal&& place) {
         if (!has_shape_) data_ = std::move(place.proto_base().child0.value.payload);
@@ -255,7 +261,7 @@ public:
 private:
     static detail::storage_handle allocate(const sinter::context& devices,
                                            const detail::extents& shape) {
-        return detail::make_storage(devices, detail::type_of<T>, shape);
+        return detail::make_storage(devices, detail::runtime_type<stored>(), shape);
     }
 
     const sinter::context* wanted_context() const { return data_ ? &context_of(*data_) : nullptr; }
@@ -310,7 +316,8 @@ array_for<Value> eval(const context& devices, const Value& value) {
 /// Zeros, with the type, shape and context of an array.
 template <class T, std::size_t N>
 array<T, N> zeros_like(const array<T, N>& other) {
-    return array<T, N>(detail::make_storage(other.context(), detail::type_of<T>, other.extents()));
+    return array<T, N>(
+        detail::make_storage(other.context(), detail::runtime_type<T>(), other.extents()));
 }
 
 /// A copy on another context.

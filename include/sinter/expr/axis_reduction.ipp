@@ -25,8 +25,8 @@ std::size_t argument_bytes_of(const term& next) {
     std::size_t bytes = 0;
     for (const term* operand : next.operands)
         if (operand != nullptr) bytes += argument_bytes_of(*operand);
-    if (next.kind != term_kind::operation && next.kind != term_kind::cast)
-        bytes += 16 + 8U * next.rank;
+    if (next.kind > term_kind::cast) bytes += 16 + 8U * next.rank;
+    if (next.kind == term_kind::host_record) bytes += size_of(next.type);
     return next.kind == term_kind::stencil ? bytes * next.get<stencil_map>().weights.size() : bytes;
 }
 

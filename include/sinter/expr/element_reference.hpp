@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <sinter/exec/storage_handle.hpp>
+#include <sinter/expr/element_place.hpp>
 #include <sinter/expr/operators.hpp>
 
 namespace sinter {
@@ -16,25 +17,23 @@ public:
     using value_type = T;
     using is_sinter_element = void;
 
-    element_reference(detail::storage_handle data, std::int64_t position)
-        : data_(std::move(data)),
-          position_(position),
-          is_suspect_(detail::peek_element(*data_, position_, &value_)) {}
+    explicit element_reference(detail::element_place place)
+        : place_(std::move(place)), is_suspect_(place_.peek(&value_)) {}
     element_reference(const element_reference&) = default;
     ~element_reference() = default;
 
     /// Only this counts as a read, so a plain write reports no fault.
     operator T() const {  // NOLINT(*-explicit-*)
-        detail::accept_element(*data_, is_suspect_);
+        detail::accept_element(*place_.data, is_suspect_);
         return value_;
     }
 
     // Only the temporary can be assigned: after `auto v = x[0]`, `v = 1` would surprise.
     template <single_value Value>
     element_reference& operator=(const Value& value) && {
-        value_ = detail::saturating_cast<T>(static_cast<detail::value_type_of<Value>>(value));
+        value_ = detail::assigned_value<T>(value);
         is_suspect_ = false;
-        detail::write_elements(*data_, position_, 1, &value_);
+        place_.write(&value_);
         return *this;
     }
     element_reference& operator=(const element_reference& other) && {  // NOLINT(*-self-assignment)
@@ -68,10 +67,58 @@ private:
         return before;
     }
 
-    detail::storage_handle data_;
-    std::int64_t position_;
+    detail::element_place place_;
     T value_{};
     bool is_suspect_;
+};
+
+/// The same for an element of class type. It is that value too, so its members can be read; and it
+/// is const, so that a write to one of them, which would be lost, does not compile.
+template <class T>
+class record_reference : public T {
+public:
+    using value_type = T;
+    using is_sinter_element = void;
+
+    static const record_reference to(detail::element_place place) {  // NOLINT(*-const-return-type)
+        return record_reference(std::move(place));
+    }
+    record_reference(const record_reference&) = default;
+    ~record_reference() = default;
+
+    // NOLINTBEGIN(*-self-assignment, *-unconventional-assign-operator)
+    void operator=(const T& value) const&& { place_.write(&value); }
+    void operator=(const record_reference& other) const&& {
+        place_.write(static_cast<const T*>(&other));
+    }
+    template <single_value Value>
+    void operator=(const Value& value) const&& {
+        const T converted = detail::assigned_value<T>(value);
+        place_.write(&converted);
+    }
+    // NOLINTEND(*-self-assignment, *-unconventional-assign-operator)
+
+#define SINTER_RECORD_UPDATE(symbol)                                             \
+    template <single_value Value>                                                \
+    void operator symbol##=(const Value& value) const&& {                        \
+        std::move(*this) = scalar<T>(static_cast<const T&>(*this)) symbol value; \
+    }
+    SINTER_FOR_EACH_UPDATE(SINTER_RECORD_UPDATE)
+#undef SINTER_RECORD_UPDATE
+
+    friend void swap(record_reference a, record_reference b) {
+        std::move(a) = b;
+        std::move(b) = a;
+    }
+
+private:
+    explicit record_reference(detail::element_place place) : T(), place_(std::move(place)) {
+        T value;
+        detail::accept_element(*place_.data, place_.peek(&value));
+        static_cast<T&>(*this) = value;
+    }
+
+    detail::element_place place_;
 };
 
 }  // namespace sinter

@@ -35,10 +35,6 @@ bool is_on_device(const term& value);
 /// That of its arrays, else the default one.
 context context_for(const term& value);
 
-/// For an expression of one element: where it lies, or null if it must be computed.
-std::pair<storage_handle, std::int64_t> locate_element(const term& element);
-number read_element(const term& element);
-
 std::string explain(const term& value);
 
 /// The assignments of one array to another of its type and shape. The target keeps its context,

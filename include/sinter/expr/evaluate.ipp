@@ -104,29 +104,6 @@ context context_for(const term& value) {
     return found.settle_context();
 }
 
-std::pair<storage_handle, std::int64_t> locate_element(const term& element) {
-    shape_of(element);  // checks it
-    const term* next = &element;
-    std::int64_t position = 0;
-    for (; next->kind == term_kind::remap || next->kind == term_kind::reshape;
-         next = next->operands[0]) {
-        if (next->kind == term_kind::reshape) continue;
-        const auto& map = next->get<index_map>();
-        if (map.edge != edge_rule::none) return {};
-        position = mapped_position(map, position);
-    }
-    if (next->kind != term_kind::array) return {};
-    return {next->get<storage_handle>(), position};
-}
-
-number read_element(const term& element) {
-    auto [data, position] = locate_element(element);
-    if (!data) assign(data = make_storage(context_for(element), element.type, {}), element);
-    number result{element.type, 0};
-    read_elements(*data, position, 1, &result.bits);
-    return result;
-}
-
 std::string explain(const term& value) {
     survey found;
     const extents shape = found.add(value);

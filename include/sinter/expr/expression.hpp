@@ -41,14 +41,16 @@ struct expression_traits {
 };
 
 /// The tag of every inner node.
-template <term_kind Kind, element_type Type, op Code = op::cast>
+template <term_kind Kind, class T, op Code = op::cast>
 struct node_tag {
-    static constexpr term prototype{.kind = Kind, .type = Type, .code = Code};
+    using value_type = T;
+    static term prototype() { return {.kind = Kind, .type = runtime_type<T>(), .code = Code}; }
 };
 
-/// A terminal's value. `Leaf` has `traits`, and `write_terms`.
+/// A terminal's value. `Leaf` has `value_type`, `traits` and `write_terms`.
 template <class Leaf>
 struct leaf {
+    using value_type = typename Leaf::value_type;
     Leaf value;
 };
 
@@ -64,9 +66,9 @@ struct grammar_cases {
 template <>
 struct grammar_cases::case_<proto::tag::terminal> : proto::terminal<leaf<proto::_>> {};
 
-template <term_kind Kind, element_type Type, op Code>
-struct grammar_cases::case_<node_tag<Kind, Type, Code>>
-    : proto::nary_expr<node_tag<Kind, Type, Code>, proto::vararg<grammar>> {};
+template <term_kind Kind, class T, op Code>
+struct grammar_cases::case_<node_tag<Kind, T, Code>>
+    : proto::nary_expr<node_tag<Kind, T, Code>, proto::vararg<grammar>> {};
 
 struct grammar : proto::switch_<grammar_cases> {};
 
@@ -92,11 +94,16 @@ constexpr expression_traits combined_traits(element_type type, op code) {
             type == element_type::boolean || (is_bitwise && (Children::traits.is_mask && ...))};
 }
 
-template <term_kind Kind, element_type Type, op Code, template <class...> class List,
-          class... Children, long Arity>
+template <term_kind Kind, class T, op Code, template <class...> class List, class... Children,
+          long Arity>
 inline constexpr expression_traits
-    traits_of_tree<proto::basic_expr<node_tag<Kind, Type, Code>, List<Children...>, Arity>> =
-        combined_traits<Children...>(Type, Code);
+    traits_of_tree<proto::basic_expr<node_tag<Kind, T, Code>, List<Children...>, Arity>> =
+        combined_traits<Children...>(element_type_of<T>, Code);
+
+/// What names the type of a tree's values.
+template <class Tree>
+using typed_part = std::conditional_t<Tree::proto_arity_c == 0, typename Tree::proto_child0,
+                                      typename Tree::proto_tag>;
 
 template <class Tag, class... Children>
 struct tree_for;
@@ -123,7 +130,7 @@ const term* write_terms(const expression<Tree>& node, term*& next) {
     if constexpr (Tree::proto_arity_c == 0) {
         return tree.child0.value.write_terms(next);
     } else {
-        term written = Tree::proto_tag::prototype;
+        term written = Tree::proto_tag::prototype();
         written.operands[0] = write_terms(tree.child0, next);
         if constexpr (Tree::proto_arity_c > 1) written.operands[1] = write_terms(tree.child1, next);
         if constexpr (Tree::proto_arity_c > 2) written.operands[2] = write_terms(tree.child2, next);
@@ -161,7 +168,7 @@ struct expression {
 
     using is_sinter_operand = void;
     static constexpr detail::expression_traits traits = detail::traits_of_tree<Tree>;
-    using value_type = detail::cpp_type<traits.type>;
+    using value_type = typename detail::typed_part<Tree>::value_type;
     static constexpr std::size_t rank = traits.rank;
 
     shape_for<rank> shape() const { return extents().template to_array<rank>(); }
@@ -173,11 +180,11 @@ struct expression {
     /// Slices and gathers, as of an array. An element is computed and read at once.
     template <class... Items>
         requires(sizeof...(Items) != 0)
-    auto operator()(const Items&... items) const {
+    decltype(auto) operator()(const Items&... items) const {
         return subscripted(*this, items...);
     }
     template <class Index>
-    auto operator[](const Index& index) const {
+    decltype(auto) operator[](const Index& index) const {
         return indexed(*this, index);
     }
 

@@ -100,7 +100,15 @@ private:
 };
 
 /// Kinds of things that lowering remembers on the tape, beside arrays and captured values.
-enum class memory_of : std::uint64_t { space_index = 1, product, sum, access, view, stored_fold };
+enum class memory_of : std::uint64_t {
+    space_index = 1,
+    product,
+    sum,
+    access,
+    view,
+    stored_fold,
+    table
+};
 
 inline std::uint64_t aspect_of(memory_of kind, std::uint64_t a = 0, std::uint64_t b = 0) {
     constexpr std::uint64_t field = (1 << 28) - 1;

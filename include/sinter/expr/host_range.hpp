@@ -15,13 +15,13 @@ namespace sinter {
 template <class Range>
 using host_value_of = std::iter_value_t<decltype(std::ranges::begin(std::declval<Range&>()))>;
 
-/// Host numbers whose count is known, such as a `std::vector`, a `std::span` or a C array.
+/// Host elements whose count is known, such as a `std::vector`, a `std::span` or a C array.
 template <class Range>
 concept host_range =
     !device_operand<Range> && !std::same_as<std::remove_cvref_t<Range>, vector_shape> &&
     requires(Range& range) {
         std::ranges::size(range);
-        requires std::is_arithmetic_v<host_value_of<Range>>;
+        requires std::is_arithmetic_v<host_value_of<Range>> || element<host_value_of<Range>>;
     };
 
 namespace detail {
@@ -35,6 +35,7 @@ void require_one_part(const context& owner);
 template <element T, host_range Range>
 void write_range(storage& data, Range&& host) {
     using source = host_value_of<Range>;
+    require_conversion<value_type_of<source>, T>();
     const std::int64_t size = shape_of(data).size();
     auto next = std::ranges::begin(host);
     if constexpr (std::contiguous_iterator<decltype(next)> && sizeof(source) == sizeof(T) &&
@@ -47,7 +48,7 @@ void write_range(storage& data, Range&& host) {
         for (std::int64_t first = 0; first < size; first += piece) {
             const std::int64_t count = size - first < piece ? size - first : piece;
             for (T& value : std::span(converted.get(), static_cast<std::size_t>(count))) {
-                value = saturating_cast<T>(static_cast<source>(*next));
+                value = element_cast<T, source>(*next);
                 ++next;
             }
             write_elements(data, first, count, converted.get());

@@ -52,7 +52,7 @@ struct fold_map : shape_change {
 /// A weighted sum of neighbours.
 struct stencil_map : shape_change {
     extents window;
-    std::vector<number> weights;
+    std::vector<element_value> weights;
     edge_rule edge{};
 };
 
@@ -104,7 +104,7 @@ gather_map take_map(const extents& from, const extents& indices, int axis);
 /// `name` is for the message about an empty axis, or null if that has a result.
 fold_map reduce_map(const char* name, reduction_kind kind, const extents& from,
                     std::span<const int> axes, bool keeps_axes);
-stencil_map convolve_map(const extents& from, const extents& window, std::vector<number> weights,
-                         edge_rule edge);
+stencil_map convolve_map(const extents& from, const extents& window,
+                         std::vector<element_value> weights, edge_rule edge);
 
 }  // namespace sinter::detail

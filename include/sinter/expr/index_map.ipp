@@ -250,8 +250,8 @@ fold_map reduce_map(const char* name, reduction_kind kind, const extents& from,
     return map;
 }
 
-stencil_map convolve_map(const extents& from, const extents& window, std::vector<number> weights,
-                         edge_rule edge) {
+stencil_map convolve_map(const extents& from, const extents& window,
+                         std::vector<element_value> weights, edge_rule edge) {
     require_small_window(window);
     return {{from, from}, window, std::move(weights), edge};
 }

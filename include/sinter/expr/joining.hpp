@@ -19,7 +19,8 @@ auto concat_along(int /*unused*/, const First& first) {
 template <class First, class Second, class... Rest>
 auto concat_along(int along, const First& first, const Second& second, const Rest&... rest) {
     static_assert(First::rank == Second::rank, "arrays that are joined must have one rank");
-    using type = cpp_type<common_type(type_of<First>, type_of<Second>)>;
+    using type = cpp_type<common_type(type_of<First>, type_of<Second>), value_type_of<First>>;
+    require_conversion<value_type_of<Second>, type>();
     const auto [left, right] = concat_maps(first.extents(), second.extents(), along);
     return concat_along(along,
                         make_indexing<void, term_kind::remap, First::rank>(

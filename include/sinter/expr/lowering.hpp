@@ -43,20 +43,43 @@ public:
 private:
     node_id lower(const term& next, const frame& at);
     node_id lower_operation(const term& next, const frame& at);
+    node_id lower_guarded(const term& next, const frame& at, element_type type, node_id condition,
+                          bool holds);
+    node_id lower_host_record(const element_value& value, std::uint64_t capture,
+                              std::uint32_t piece = 0);
+    node_id lower_parts(const term& whole, const term* list, std::size_t first, const frame& at);
+    node_id lower_arguments(const term* list, const frame& at);
+    node_id lower_call(const term& next, const frame& at);
+    node_id lower_table(const term& next);
     node_id lower_view(const term& next, const frame& at);
     node_id lower_remap(const term& next, const index_map& map, const frame& at);
     node_id lower_stencil(const term& next, const frame& at);
 
     frame remapped(const index_map& map, const frame& at, node_id* is_inside);
     frame gathered(const term& next, const frame& at, node_id& is_valid);
-    node_id place_of(const term& target, const frame& at, node_id& is_valid);
+    node_id place_of(const term& target, const frame& at, node_id& is_valid, std::uint16_t& offset);
     node_id access(const storage_handle& data, const frame& at);
     node_id both(node_id a, node_id b);
 
     bool needs_temporaries() const;
     void close();
 
-    boost::container::small_vector<node, 4> stores_;
+    /// If its type is not that of its array, it writes the member at that offset.
+    struct pending_store : node {
+        std::uint16_t offset = 0;
+    };
+
+    /// A condition under which the term being lowered is used.
+    struct guard {
+        node_id condition;
+        bool holds;
+        const guard* outer;
+    };
+
+    void widen_to_element(pending_store& written);
+
+    const guard* guards_ = nullptr;
+    boost::container::small_vector<pending_store, 4> stores_;
     boost::container::small_vector<node_id, 16> reads_;
 };
 

@@ -39,16 +39,19 @@ void statement_writer::store(const term& target, const term& value) {
 }
 
 void statement_writer::store(const storage_handle& target, node_id value) {
-    stores_.push_back({op::store, target->type, 0, {access(target, root), value, no_node}});
+    stores_.push_back({{op::store, target->type, 0, {access(target, root), value, no_node}}});
 }
 
 void statement_writer::scatter(const term& target, const term& value, store_mode mode,
                                const term* condition) {
     const node_id written = lower(value, root, target.type);
-    node_id guard = condition != nullptr ? lower(*condition, root, element_type::boolean) : no_node;
-    const node_id place = place_of(target, root, guard);
+    node_id chosen =
+        condition != nullptr ? lower(*condition, root, element_type::boolean) : no_node;
+    std::uint16_t offset = 0;
+    const node_id place = place_of(target, root, chosen, offset);
     stores_.push_back(
-        {op::store, target.type, static_cast<std::uint16_t>(mode), {place, written, guard}});
+        {{op::store, target.type, static_cast<std::uint16_t>(mode), {place, written, chosen}},
+         offset});
 }
 
 node_id statement_writer::reducer_for(const reducer_terms& with, element_type input) {
@@ -59,7 +62,9 @@ node_id statement_writer::reducer_for(const reducer_terms& with, element_type in
         const std::size_t fault_sources = recorded.fault_sources;
         reducer.operands[0] = lower(*with.combine, nowhere, input);
         if (recorded.fault_sources != fault_sources)
-            throw error("the operator of reduce may divide integers only by a host scalar");
+            throw error(
+                "the operator of reduce may divide integers only by a host scalar, and index no "
+                "array");
         reducer.operands[1] = lower(*with.initial, nowhere, input);
     }
     return recorded.add(reducer);
@@ -95,7 +100,8 @@ bool statement_writer::needs_temporaries() const {
 }
 
 void statement_writer::close() {
-    for (const node& written : stores_) {
+    for (pending_store& written : stores_) {
+        if (written.type != recorded[written.operands[0]].type) widen_to_element(written);
         recorded.mark_stored(written.operands[0]);
         recorded.add(written);
     }
@@ -111,7 +117,7 @@ void statement_writer::end() {
         store(temporary, std::exchange(written.operands[1], load(temporary, root)));
     }
     close();
-    for (const node& written : targets) {
+    for (const pending_store& written : targets) {
         stores_.push_back(written);
         close();
     }
@@ -140,17 +146,33 @@ node_id statement_writer::lower(const term& next, const frame& at, element_type 
     // Converted here, a `double` literal asks nothing of a device that has no `double`.
     const bool is_host_value = next.kind == term_kind::host_value;
     if (!owner.state().has_double &&
-        (type == element_type::float64 || (next.type == element_type::float64 && !is_host_value)))
+        (needs_double(type) || (needs_double(next.type) && !is_host_value)))
         owner.state().require_double();
     if (next.kind == term_kind::operation) return recorded.cast(lower_operation(next, at), type);
     if (!is_host_value) return recorded.cast(lower(next, at), type);
-    const auto& [value, capture] = next.get<host_value>();
-    return captured_argument(recorded, capture, convert(value, type));
+    const auto& [value, capture, is_constant] = next.get<host_value>();
+    if (!is_plain(type)) return lower_host_record(element_value::of(value, type), capture);
+    return is_constant ? recorded.constant(convert(value, type))
+                       : captured_argument(recorded, capture, convert(value, type));
 }
 
 node_id statement_writer::lower(const term& next, const frame& at) {
     switch (next.kind) {
         case term_kind::cast: return lower(*next.operands[0], at, next.type);
+        case term_kind::member:
+        case term_kind::bit_cast: {
+            const term& operand = *next.operands[0];
+            return recorded.add({next.kind == term_kind::member ? op::member : op::bit_cast,
+                                 next.type,
+                                 static_cast<std::uint16_t>(next.detail),
+                                 {lower(operand, at, operand.type), no_node, no_node}});
+        }
+        case term_kind::compose: return lower_parts(next, next.operands[0], 0, at);
+        case term_kind::call: return lower_call(next, at);
+        case term_kind::table: return lower_table(next);
+        case term_kind::host_record:
+            return lower_host_record(next.get<host_record>().value,
+                                     next.get<host_record>().capture);
         case term_kind::array: {
             // An empty array is met only in a loop of no steps, or where another value is chosen.
             const auto& data = next.get<storage_handle>();
@@ -160,6 +182,7 @@ node_id statement_writer::lower(const term& next, const frame& at) {
         case term_kind::device_value: {
             const auto& value = next.get<scalar_node>();
             if (value.element()->owner == owner) return load(value.element(), at);
+            if (!is_plain(next.type)) return lower_host_record(value.record(), value.capture());
             return captured_argument(recorded, value.capture(), value.value());
         }
         case term_kind::position: return recorded.cast(indices.node_of(at.position()), next.type);
@@ -179,8 +202,13 @@ node_id statement_writer::lower(const term& next, const frame& at) {
         default: break;
     }
     // A view that is met twice in one frame is one node, with one set of arguments.
-    return recorded.once({next.get<shape_change>().capture, aspect_of(memory_of::view, at.id)},
-                         [&] { return lower_view(next, at); });
+    // It may be met under other conditions too, so none guards it.
+    const guard* const outside = std::exchange(guards_, nullptr);
+    const node_id view =
+        recorded.once({next.get<shape_change>().capture, aspect_of(memory_of::view, at.id)},
+                      [&] { return lower_view(next, at); });
+    guards_ = outside;
+    return view;
 }
 
 node_id statement_writer::lower_operation(const term& next, const frame& at) {
@@ -198,17 +226,23 @@ node_id statement_writer::lower_operation(const term& next, const frame& at) {
     std::array<node_id, 3> operands{no_node, no_node, no_node};
     operands[0] = lower(*next.operands[0], at, types.operands[0]);
 
-    if ((next.code == op::divide || next.code == op::modulo) && !is_floating(types.computed)) {
-        if (next.operands[1]->kind == term_kind::host_value) {
-            const auto& [value, capture] = next.operands[1]->get<host_value>();
-            const host_value divisor{convert(value, types.computed), capture};
-            if (divisor.value.bits != 0)
-                return divide_by_scalar(recorded, next.code, operands[0], divisor);
-        }
-        ++recorded.fault_sources;
+    if ((next.code == op::divide || next.code == op::modulo) &&
+        !is_floating(scalar_of(types.computed))) {
+        const term& right = *next.operands[1];
+        const host_value* const given =
+            right.kind == term_kind::host_value ? &right.get<host_value>() : nullptr;
+        const number divisor =
+            given != nullptr ? convert(given->value, types.operands[1]) : number{};
+        if (divisor.bits != 0 && !given->is_constant && is_plain(types.computed))
+            return divide_by_scalar(recorded, next.code, operands[0], {divisor, given->capture});
+        if (divisor.bits == 0 || !given->is_constant) ++recorded.fault_sources;
     }
+    const bool chooses =
+        next.code == op::where || next.code == op::logical_and || next.code == op::logical_or;
     for (std::size_t k = 1; k != info_of(next.code).arity; ++k)
-        operands[k] = lower(*next.operands[k], at, types.operands[k]);
+        operands[k] = chooses ? lower_guarded(*next.operands[k], at, types.operands[k], operands[0],
+                                              k == 1 && next.code != op::logical_or)
+                              : lower(*next.operands[k], at, types.operands[k]);
     return recorded.cast(recorded.add({next.code, types.computed, 0, operands}), types.result);
 }
 

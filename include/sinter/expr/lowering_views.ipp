@@ -83,7 +83,7 @@ node_id statement_writer::lower_stencil(const term& next, const frame& at) {
             offsets.at(axis) =
                 (map.window[axis] - 1) / 2 - k / map.window.stride(axis) % map.window[axis];
         const node_id value = lower_remap(next, shift_map(map.from, offsets, map.edge), around);
-        const node_id weight = captured_argument(recorded, map.capture, map.weights[k], k);
+        const node_id weight = lower_host_record(map.weights[k], map.capture, k);
         const node_id product = recorded.apply(op::multiply, next.type, weight, value);
         sum = k == 0 ? product : recorded.apply(op::add, next.type, sum, product);
     }
@@ -116,14 +116,18 @@ node_id statement_writer::lower_view(const term& next, const frame& at) {
     return recorded.apply(op::after, next.type, lower(operand, inner, next.type), checked);
 }
 
-node_id statement_writer::place_of(const term& target, const frame& at, node_id& is_valid) {
+node_id statement_writer::place_of(const term& target, const frame& at, node_id& is_valid,
+                                   std::uint16_t& offset) {
     if (target.kind == term_kind::array) return access(target.get<storage_handle>(), at);
-    const term& operand = *target.operands[0];
-    if (target.kind == term_kind::gather)
-        return place_of(operand, gathered(target, at, is_valid), is_valid);
+    const auto within = [&](const frame& inner) {
+        return place_of(*target.operands[0], inner, is_valid, offset);
+    };
+    offset = static_cast<std::uint16_t>(offset + target.detail);
+    if (target.kind == term_kind::member) return within(at);
+    if (target.kind == term_kind::gather) return within(gathered(target, at, is_valid));
     if (target.kind == term_kind::remap)
-        return place_of(operand, remapped(target.get<index_map>(), at, nullptr), is_valid);
-    return place_of(operand, at.reshaped_from(target.get<shape_change>().from), is_valid);
+        return within(remapped(target.get<index_map>(), at, nullptr));
+    return within(at.reshaped_from(target.get<shape_change>().from));
 }
 
 }  // namespace sinter::detail

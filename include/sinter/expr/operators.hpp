@@ -11,8 +11,9 @@ namespace detail {
 /// Scalars compare, and meet `!`, `&&` and `||`, as the host values that they convert to.
 template <op Code, class... T>
 concept lazy_operands =
-    operands<T...> && !((single_value<T> && ...) && (info_of(Code).rule == type_rule::comparison ||
-                                                     info_of(Code).rule == type_rule::logical));
+    operands<T...> &&
+    !(((single_value<T> && is_plain(type_of<T>)) && ...) &&
+      (info_of(Code).rule == type_rule::comparison || info_of(Code).rule == type_rule::logical));
 
 /// One side is ours and the other is no operand. A stream to the left of `<<` is not a mistake.
 template <op Code, class A, class B>
@@ -81,7 +82,8 @@ SINTER_FOR_EACH_UPDATE(SINTER_COMPOUND_ASSIGNMENT)
 /// Converts like `static_cast`. Floating to integer saturates, and takes NaN to 0.
 template <element T, operand A>
 auto cast(A&& a) {
-    using tag = detail::node_tag<detail::term_kind::cast, detail::element_type_of<T>>;
+    using tag = detail::node_tag<detail::term_kind::cast, detail::canonical<T>>;
+    detail::require_conversion<detail::value_type_of<A>, T>();
     if constexpr (device_operand<A> && single_value<A>)
         return scalar<T>(a);
     else

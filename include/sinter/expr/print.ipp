@@ -69,14 +69,28 @@ private:
 
     void add_value(const std::byte* bytes) {
         format_.str({});
-        visit_type(data_.type, [&]<class T>(T value) {
-            std::memcpy(&value, bytes, sizeof value);
+        write(data_.type, bytes);
+        pieces_.push_back({std::exchange(pending_, {}), format_.str()});
+    }
+
+    /// Records are in parentheses, as <complex> prints.
+    void write(element_type type, const std::byte* bytes) {
+        const auto write_as = [&]<class T>(T value) {
+            std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
             if constexpr (std::is_same_v<T, bool>)
                 format_ << value;
             else
                 format_ << +value;
-        });
-        pieces_.push_back({std::exchange(pending_, {}), format_.str()});
+        };
+        if (is_plain(type)) return visit_type(type, write_as);
+        if (is_short_float(type))
+            return type == element_type::float16 ? write_as(half{}) : write_as(bfloat16{});
+        char before = '(';
+        for (const component& part : record_of(type).parts) {
+            format_ << std::exchange(before, ',');
+            write(part.type, bytes + part.offset);
+        }
+        format_ << ')';
     }
 
     std::string separator(std::size_t axis) const {

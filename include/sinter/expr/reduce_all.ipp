@@ -19,7 +19,9 @@ scalar_handle reduce_all(const char* name, const term& value, const reducer_term
         found.add(*with.combine);
     }
     if (shape.size() == 0) {
-        if (if_empty) return make_scalar(convert(*if_empty, type));
+        if (if_empty)
+            return is_plain(type) ? make_scalar(convert(*if_empty, type))
+                                  : make_scalar(element_value::of(*if_empty, type));
         throw shape_error(fmt::format("{} needs at least one element, but the shape is {}", name,
                                       to_string(shape)));
     }

@@ -10,7 +10,8 @@ namespace sinter {
 /// It is immutable: assignment gives the name another value, and changes nothing computed before.
 template <class T>
 class scalar {
-    static_assert(element<T>, "a scalar must be bool, an 8 to 64-bit integer, float or double");
+    static_assert(element<T>,
+                  "a scalar holds what an array can: a number, a short vector or a SINTER_STRUCT");
 
 public:
     using value_type = T;
@@ -19,13 +20,16 @@ public:
     static constexpr std::size_t rank = 0;
 
     scalar() : scalar(T{}) {}
-    explicit scalar(T value) : node_(detail::make_scalar(detail::number::of(value))) {}
+    explicit scalar(const T& value) : node_(detail::scalar_as<detail::type_of<T>>(value)) {}
 
     /// Converts like `static_cast`, without waiting.
     template <class U>
     scalar(const scalar<U>& other)  // NOLINT(*-explicit-*)
-        : node_(detail::make_scalar({.kind = detail::term_kind::cast, .type = detail::type_of<T>},
-                                    {other.node()})) {}
+        : node_(detail::make_scalar(
+              {.kind = detail::term_kind::cast, .type = detail::runtime_type<T>()},
+              {other.node()})) {
+        detail::require_conversion<U, T>();
+    }
 
     // With no move, a scalar always has a value.
     scalar(const scalar&) = default;
@@ -34,13 +38,17 @@ public:
 
     template <host_scalar Value>
     scalar& operator=(const Value& value) {
-        *this =
-            scalar(detail::saturating_cast<T>(static_cast<detail::value_type_of<Value>>(value)));
+        *this = scalar(detail::assigned_value<T>(value));
         return *this;
     }
 
     /// Waits for the value, and reads it.
-    T get() const { return node_->value().template as<T>(); }
+    T get() const {
+        if constexpr (plain_element<T>)
+            return node_->value().template as<T>();
+        else
+            return node_->record().template as<T>();
+    }
     operator T() const { return get(); }  // NOLINT(*-explicit-*)
 
     template <class Char, class Traits>
@@ -53,7 +61,7 @@ public:
 
     explicit scalar(detail::scalar_handle node) : node_(std::move(node)) {}
     const detail::scalar_handle& node() const { return node_; }
-    detail::terminal<detail::scalar_leaf<detail::type_of<T>>> capture() const {
+    detail::terminal<detail::scalar_leaf<detail::canonical<T>>> capture() const {
         return {{{{node_}}}};
     }
 

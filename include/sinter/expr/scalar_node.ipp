@@ -1,6 +1,7 @@
 #include <sinter/expr/scalar_node.hpp>
 
 #include <algorithm>
+#include <mutex>
 #include <optional>
 
 #include <sinter/exec/storage.hpp>
@@ -14,6 +15,11 @@ constexpr std::size_t longest_scalar_formula = 16;
 
 /// Reads the operands that it needs.
 std::optional<number> on_host(const term& operation, const std::array<scalar_handle, 3>& operands) {
+    if (!is_plain(operation.type) || operation.kind == term_kind::bit_cast) return std::nullopt;
+    if (operation.kind == term_kind::member)
+        return operands[0]->record().plain(operation.type, operation.detail);
+    for (const scalar_handle& next : operands)
+        if (next && !is_plain(next->root().type)) return std::nullopt;
     const number first = operands[0]->value();
     if (operation.kind == term_kind::cast) return convert(first, operation.type);
     if (operation.code == op::where) {
@@ -24,13 +30,20 @@ std::optional<number> on_host(const term& operation, const std::array<scalar_han
     return compute_on_host(operation.code, {first, value_of(1), value_of(2)});
 }
 
-scalar_handle on_device(const term& formula) {
+}  // namespace
+
+scalar_handle computed_scalar(const term& formula) {
     storage_handle result = make_storage(context_for(formula), formula.type, {});
     assign(result, formula);
     return std::make_shared<scalar_node>(std::move(result));
 }
 
-}  // namespace
+scalar_node::scalar_node(element_value value)
+    : root_{.kind = term_kind::host_record, .type = value.type()},
+      is_read_(true),
+      record_(std::make_unique<host_record>(host_record{std::move(value)})) {
+    root_.payload = record_.get();
+}
 
 scalar_node::scalar_node(number value)
     : root_{.kind = term_kind::host_value, .type = value.type, .payload = &constant_},
@@ -55,7 +68,7 @@ number scalar_node::read() const {
         return result;
     }
     const std::optional<number> result = on_host(root_, operands_);
-    return result ? *result : on_device(root_)->value();
+    return result ? *result : computed_scalar(root_)->value();
 }
 
 number scalar_node::value() const {
@@ -68,11 +81,40 @@ number scalar_node::value() const {
     return {root_.type, read_bits_};
 }
 
+element_value scalar_node::read_record() const {
+    if (element_) {
+        element_value result(root_.type);
+        read_elements(*element_, 0, 1, result.data());
+        return result;
+    }
+    if (root_.kind == term_kind::member)
+        return operands_[0]->record().member(root_.type, root_.detail);
+    if (root_.kind == term_kind::cast && is_plain(operands_[0]->root_.type))
+        return element_value::of(operands_[0]->value(), root_.type);
+    return computed_scalar(root_)->record();
+}
+
+const element_value& scalar_node::record() const {
+    if (!is_read_) {
+        auto read = std::make_unique<host_record>(host_record{read_record()});
+        static std::mutex mutex;
+        const std::scoped_lock lock(mutex);
+        if (!record_) record_ = std::move(read);
+        is_read_ = true;
+    }
+    return record_->value;
+}
+
+scalar_handle make_scalar(element_value value) {
+    return std::make_shared<scalar_node>(std::move(value));
+}
+
 scalar_handle make_scalar(number value) { return std::make_shared<scalar_node>(value); }
 
 scalar_handle make_scalar(const term& operation, const std::array<scalar_handle, 3>& operands) {
     const auto is_known = [](const scalar_handle& next) {
-        return !next || next->root().kind == term_kind::host_value;
+        return !next || next->root().kind == term_kind::host_value ||
+               next->root().kind == term_kind::host_record;
     };
     if (std::ranges::all_of(operands, is_known))
         if (const std::optional<number> value = on_host(operation, operands))
@@ -80,7 +122,8 @@ scalar_handle make_scalar(const term& operation, const std::array<scalar_handle,
     scalar_handle result = std::make_shared<scalar_node>(operation, operands);
     if (result->size() <= longest_scalar_formula) return result;
     // With no device value in it, the result must not be tied to any one context.
-    return is_on_device(result->root()) ? on_device(result->root()) : make_scalar(result->value());
+    if (is_on_device(result->root())) return computed_scalar(result->root());
+    return is_plain(operation.type) ? make_scalar(result->value()) : make_scalar(result->record());
 }
 
 }  // namespace sinter::detail

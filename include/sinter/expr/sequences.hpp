@@ -11,10 +11,9 @@ namespace sinter {
 
 namespace detail {
 
-using position_terminal = terminal<simple_leaf<term_kind::position, element_type::int64, 0, bool>>;
+using position_terminal = terminal<simple_leaf<term_kind::position, std::int64_t, 0, bool>>;
 
-using coordinate_terminal =
-    terminal<simple_leaf<term_kind::coordinate, element_type::int64, 0, int>>;
+using coordinate_terminal = terminal<simple_leaf<term_kind::coordinate, std::int64_t, 0, int>>;
 
 template <std::size_t Rank, class Inner>
 using sized_terminal = terminal<indexing_leaf<term_kind::sized, Rank, shape_change, Inner>>;
@@ -49,7 +48,7 @@ auto arange(Count count) {
 }
 
 /// From `start` up to but without `stop`. Integers give `int64_t`.
-template <element Start, element Stop, element Step = int>
+template <plain_element Start, plain_element Stop, plain_element Step = int>
 auto arange(Start start, Stop stop, Step step = 1) {
     using type = detail::sequence_type<Start, Stop, Step>;
     using wide = std::conditional_t<std::integral<type>, type, double>;
@@ -60,7 +59,7 @@ auto arange(Start start, Stop stop, Step step = 1) {
 }
 
 /// `count` evenly spaced values, the first and last exactly as given. Integers give `double`.
-template <element First, element Last, std::integral Count>
+template <plain_element First, plain_element Last, std::integral Count>
 auto linspace(First first, Last last, Count count) {
     using type = std::conditional_t<std::integral<First> && std::integral<Last>, double,
                                     std::common_type_t<First, Last>>;

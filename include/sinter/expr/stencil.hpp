@@ -42,20 +42,29 @@ namespace detail {
 
 template <term_kind Kind, class Source, class Map, class Edge>
 auto with_edge(const Source& source, Map map, const Edge& beyond) {
-    if constexpr (requires { beyond.value; })
+    if constexpr (requires { beyond.value; }) {
+        require_conversion<value_type_of<decltype(beyond.value)>, value_type_of<Source>>();
         return make_indexing<void, Kind, Source::rank>(std::move(map), source, beyond.value);
-    else
+    } else {
         return make_indexing<void, Kind, Source::rank>(std::move(map), source);
+    }
 }
+
+template <class Source>
+using zero_edge = edge::filled<captured<typename Source::value_type>>;
 
 /// A `Weight` is a host number or an array, which differ in how they promote the source.
 template <class Weight, class Source, class Weights, class Edge>
 auto convolve_with(const Source& source, const extents& window, const Weights& weights,
                    const Edge& beyond) {
     using type = value_type_of<decltype(source * std::declval<const Weight&>())>;
-    std::vector<number> values;
+    // Real weights stay real beside complex numbers and short vectors.
+    using weight_type = with_scalar_type<value_type_of<Weight>, scalar_type<type>>;
+    std::vector<element_value> values;
     values.reserve(weights.size());
-    for (const auto weight : weights) values.push_back(number::of(static_cast<type>(weight)));
+    for (const auto& weight : weights)
+        values.push_back(
+            element_value::of(element_cast<weight_type, value_type_of<Weight>>(weight)));
     return with_edge<term_kind::stencil>(
         cast<type>(source), convolve_map(source.extents(), window, std::move(values), beyond.which),
         beyond);
@@ -98,11 +107,10 @@ auto roll(const Source& source, std::int64_t shift) {
 }
 
 /// Adds `{before, after}` elements to each axis: zeros, unless an edge rule is given.
-template <shaped_operand Source, std::size_t Count,
-          edge_condition Edge = decltype(edge::constant(0))>
+template <shaped_operand Source, std::size_t Count, edge_condition Edge = detail::zero_edge<Source>>
 auto pad(const Source& source,
          const detail::index_list<2> (&widths)[Count],  // NOLINT(*-c-arrays): for braces
-         const Edge& beyond = edge::constant(0)) {
+         const Edge& beyond = edge::constant(typename Source::value_type{})) {
     static_assert(Count == Source::rank, "pad needs one pair of widths for each axis");
     std::array<detail::pad_widths, Count> pairs{};
     for (std::size_t k = 0; k != Count; ++k) pairs[k] = detail::values_of(widths[k]);
@@ -112,8 +120,9 @@ auto pad(const Source& source,
 
 /// Adds `width` elements at both ends of every axis.
 template <shaped_operand Source, std::integral Width,
-          edge_condition Edge = decltype(edge::constant(0))>
-auto pad(const Source& source, Width width, const Edge& beyond = edge::constant(0)) {
+          edge_condition Edge = detail::zero_edge<Source>>
+auto pad(const Source& source, Width width,
+         const Edge& beyond = edge::constant(typename Source::value_type{})) {
     detail::index_list<2> widths[Source::rank];  // NOLINT(*-c-arrays)
     for (auto& pair : widths) pair[0] = pair[1] = detail::signed_index(width);
     return pad(source, widths, beyond);

@@ -32,8 +32,13 @@ const context& survey::settle_context() {
     if (owner_ == nullptr)
         owner_ = scalars_.empty() ? &default_.emplace(default_context())
                                   : &scalars_[0]->element()->owner;
-    for (const scalar_node* next : scalars_)
-        if (next->element()->owner != *owner_) next->value();
+    for (const scalar_node* next : scalars_) {
+        if (next->element()->owner == *owner_) continue;
+        if (is_plain(next->root().type))
+            next->value();
+        else
+            next->record();
+    }
     return *owner_;
 }
 
@@ -64,6 +69,7 @@ void survey::visit(const term& next, extents& shape) {
             return add_shape(empty_extents(next.rank), shape);
         case term_kind::device_value: return scalars_.push_back(&next.get<scalar_node>());
         case term_kind::host_value:
+        case term_kind::host_record:
         case term_kind::parameter:
         case term_kind::random:
         case term_kind::coordinate:

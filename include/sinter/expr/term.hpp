@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include <sinter/base/element_value.hpp>
 #include <sinter/base/number.hpp>
 #include <sinter/graph/operation.hpp>
 
@@ -11,9 +12,15 @@ namespace sinter::detail {
 /// In the comments: what the payload is.
 enum class term_kind : std::uint8_t {
     operation,     ///< None. Applies `code` to the operands, by its type rule.
+    member,        ///< None. The detail is its offset in bytes.
+    bit_cast,      ///< None.
+    list,          ///< None. An item, and the rest of the list if there is more.
+    compose,       ///< None. A record from a list of its parts.
+    call,          ///< None. The detail is a user's function, and the operand a list.
     cast,          ///< None.
     array,         ///< A `storage_handle`, which is null for an array that has no shape yet.
     host_value,    ///< A `host_value`.
+    host_record,   ///< A `host_record`.
     device_value,  ///< A `scalar_node` that has an element.
     position,      ///< None. It has no shape of its own.
     random,        ///< A `random_stream`. It has no shape of its own.
@@ -26,6 +33,7 @@ enum class term_kind : std::uint8_t {
     remap,    ///< An `index_map`. The second operand is the value beyond a constant edge.
     stencil,  ///< A `stencil_map`. Likewise.
     gather,   ///< A `gather_map`. The second operand is the indices.
+    table,    ///< The whole operand, for a user's function to index.
     fold,     ///< A `fold_map`. A user's operator and its initial value follow.
 };
 
@@ -36,6 +44,7 @@ struct term {
     element_type type{};
     op code{};
     std::uint8_t rank = 0;
+    std::uint32_t detail = 0;
     std::array<const term*, 3> operands{};
     const void* payload = nullptr;
 
@@ -51,6 +60,12 @@ std::uint64_t next_capture();
 
 struct host_value {
     number value;
+    std::uint64_t capture = next_capture();
+    bool is_constant = false;  ///< It goes into the source.
+};
+
+struct host_record {
+    element_value value;
     std::uint64_t capture = next_capture();
 };
 

@@ -30,6 +30,7 @@ public:
           value_terms_(value),
           place_(target.place_for(value_terms_.root())),
           place_terms_(place_) {
+        require_conversion<typename Value::value_type, typename Target::value_type>();
         static_assert(Value::rank <= Target::rank,
                       "the right side has more dimensions than its target");
     }

@@ -34,11 +34,11 @@ public:
 
     template <class... Items>
         requires(sizeof...(Items) != 0)
-    auto operator()(const Items&... items) const {
+    decltype(auto) operator()(const Items&... items) const {
         return subscripted(view(*this), items...);
     }
     template <class Index>
-    auto operator[](const Index& index) const {
+    decltype(auto) operator[](const Index& index) const {
         return indexed(view(*this), index);
     }
 
@@ -72,6 +72,7 @@ public:
 
     template <operand Value>
     void write(const Value& value, bool adds) const {
+        detail::require_conversion<detail::value_type_of<Value>, typename Tree::value_type>();
         const auto& tree = detail::capture(value);
         detail::scatter(detail::terms_of<Tree>(*this).root(), detail::terms_of(tree).root(), adds);
     }
@@ -121,12 +122,14 @@ private:
 namespace detail {
 
 /// An index term over some operands. It is a view if `Source` can be assigned to.
-template <class Source, term_kind Kind, std::size_t Rank, class Payload, class... Operands>
-auto make_indexing(Payload payload, Operands&&... operands) {
+template <class Source, term_kind Kind, std::size_t Rank, class Payload, class First,
+          class... Operands>
+auto make_indexing(Payload payload, First&& first, Operands&&... operands) {
     static_assert(Rank <= max_rank, "the largest rank is 8");
-    using leaf_type = indexing_leaf<Kind, Rank, Payload, captured<Operands>...>;
+    using leaf_type = indexing_leaf<Kind, Rank, Payload, captured<First>, captured<Operands>...>;
     terminal<leaf_type> tree{
-        {{{{capture(std::forward<Operands>(operands))...}, std::move(payload)}}}};
+        {{{{capture(std::forward<First>(first)), capture(std::forward<Operands>(operands))...},
+           std::move(payload)}}}};
     if constexpr (!assignable<Source>)
         return tree;
     else if constexpr (Kind == term_kind::gather)
@@ -159,21 +162,22 @@ subscript subscript_of(const Item& item) {
 
 /// The one element of an expression: a reference if it lies in an array, otherwise a value.
 template <class Source, class Tree>
-auto only_element(const Tree& tree) {
+decltype(auto) only_element(const Tree& tree) {
+    using T = typename Tree::value_type;
     const terms_of terms(tree);
-    if constexpr (assignable<Source>) {
-        auto [data, position] = locate_element(terms.root());
-        return element_reference<typename Tree::value_type>(std::move(data), position);
-    } else {
-        return read_element(terms.root()).template as<typename Tree::value_type>();
-    }
+    if constexpr (!assignable<Source>)
+        return read_element(terms.root()).template as<T>();
+    else if constexpr (plain_element<T>)
+        return element_reference<T>(locate_element(terms.root()));
+    else
+        return record_reference<T>::to(locate_element(terms.root()));
 }
 
 }  // namespace detail
 
 /// `source(items...)`. An integer drops its axis, and axes that are left out stay whole.
 template <shaped_operand Source, class... Items>
-auto subscripted(Source&& source, const Items&... items) {
+decltype(auto) subscripted(Source&& source, const Items&... items) {
     constexpr std::size_t rank = std::remove_cvref_t<Source>::rank;
     constexpr std::size_t added = (0 + ... + std::is_same_v<Items, new_axis_t>);
     constexpr std::size_t dropped = (0 + ... + detail::index_value<Items>);
@@ -202,7 +206,7 @@ auto take(Source&& source, const Indices& indices, axis<1> along = axis{0}) {
 
 /// `source[index]`: an element or a row, a gather, or a mask.
 template <shaped_operand Source, class Index>
-auto indexed(Source&& source, const Index& index) {
+decltype(auto) indexed(Source&& source, const Index& index) {
     if constexpr (!device_operand<Index> || single_value<Index>) {
         return subscripted(std::forward<Source>(source), index);
     } else if constexpr (std::is_same_v<typename Index::value_type, bool>) {
@@ -223,8 +227,11 @@ auto indexed(Source&& source, const Index& index) {
 /// run to run.
 template <assignable Target, device_operand Indices, operand Value>
 void scatter_add(Target&& target, const Indices& indices, const Value& values) {
-    static_assert(!std::is_same_v<detail::value_type_of<Target>, bool>,
-                  "bool elements cannot be added to");
+    constexpr detail::element_type type = detail::type_of<Target>;
+    static_assert(
+        type != detail::element_type::boolean && !is_short_float(type) && !is_structure(type),
+        "scatter_add takes no bool, 16-bit float or whole struct; add to a wider array, or to a "
+        "field");
     take(std::forward<Target>(target), indices).write(values, true);
 }
 

@@ -1,6 +1,5 @@
-#include <sinter/graph/aliasing.hpp>
-
 #include <algorithm>
+#include <sinter/graph/aliasing.hpp>
 
 namespace sinter::detail {
 

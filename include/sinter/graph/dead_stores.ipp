@@ -1,6 +1,5 @@
-#include <sinter/graph/dead_stores.hpp>
-
 #include <optional>
+#include <sinter/graph/dead_stores.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -36,7 +35,7 @@ void fold_blank_arrays(program& work) {
     for (statement& next : work.statements) {
         work.nodes.rewrite(next.roots(), [&](node_id id) {
             const node load = work.nodes[id];
-            if (load.code != op::load) return id;
+            if (load.code != op::load || work.is_table(id)) return id;
             const node_id array = work.array_of(load.operands[0]);
             const bool is_blank = (work.nodes[array].detail & array_blank) != 0;
             if (!is_blank || written_arrays.contains(array)) return id;

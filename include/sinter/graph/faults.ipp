@@ -1,10 +1,14 @@
-#include <sinter/graph/faults.hpp>
-
 #include <algorithm>
+#include <sinter/graph/faults.hpp>
 #include <sinter/graph/reduction_kind.hpp>
+#include <sinter/graph/user_function.hpp>
 
 namespace sinter::detail {
 namespace {
+
+bool is_nonzero_constant(const node& value) {
+    return value.code == op::constant && constant_value(value).bits != 0;
+}
 
 /// Predicates of one kind of fault. `no_node` stands for "never".
 class fault_predicates {
@@ -53,10 +57,15 @@ private:
 
     node_id own_fault(const node& next) {
         const bool divides = next.code == op::divide || next.code == op::modulo;
-        if (kind_ == fault_kind::division_by_zero && divides && !is_floating(next.type))
+        if (kind_ == fault_kind::division_by_zero && divides && !is_floating(next.type) &&
+            !is_nonzero_constant(nodes_[next.operands[1]]))
             return nodes_.apply(op::logical_not, next.operands[1]);
         if (kind_ == fault_kind::bad_index && next.code == op::checked)
             return nodes_.apply(op::greater_equal, next.operands[0], next.operands[1]);
+        if (kind_ == fault_kind::bad_index && next.code == op::call &&
+            function_of(next).has_tables())
+            return nodes_.add(
+                {op::call_fault, element_type::boolean, 0, {nodes_.add(next), no_node, no_node}});
         return no_node;
     }
 

@@ -1,6 +1,5 @@
-#include <sinter/graph/fusion.hpp>
-
 #include <algorithm>
+#include <sinter/graph/fusion.hpp>
 #include <unordered_map>
 #include <unordered_set>
 

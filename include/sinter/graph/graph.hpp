@@ -12,6 +12,7 @@ namespace sinter::detail {
 /// A list of nodes in which no two are equal: adding a node again returns the first one.
 class graph {
 public:
+    /// A member of a bundle, or of a record of zeros, is that value itself.
     node_id add(const node& added);
 
     /// An element-wise operation, with the conversions of its type rule.

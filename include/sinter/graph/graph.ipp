@@ -1,6 +1,6 @@
-#include <sinter/graph/graph.hpp>
-
 #include <algorithm>
+#include <sinter/base/record.hpp>
+#include <sinter/graph/graph.hpp>
 #include <string_view>
 
 namespace sinter::detail {
@@ -10,6 +10,15 @@ std::size_t graph::node_hash::operator()(const node& key) const {
 }
 
 node_id graph::add(const node& added) {
+    if (added.code == op::member) {
+        node whole = nodes_[added.operands[0]];
+        if (whole.code == op::constant) return constant({added.type, 0});
+        if (whole.code == op::bundle) {
+            for (auto k = record_of(whole.type).index_at(added.detail); k != 0; --k)
+                whole = nodes_[whole.operands[1]];
+            return whole.operands[0];
+        }
+    }
     const auto [entry, is_new] = ids_.try_emplace(added, static_cast<node_id>(nodes_.size()));
     if (is_new) nodes_.push_back(added);
     return entry->second;

@@ -1,6 +1,5 @@
-#include <sinter/graph/host_arithmetic.hpp>
-
 #include <cmath>
+#include <sinter/graph/host_arithmetic.hpp>
 
 namespace sinter::detail {
 namespace {

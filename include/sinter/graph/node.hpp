@@ -41,6 +41,7 @@ constexpr std::size_t child_count(op code) {
         case op::space:
         case op::array: return 0;
         case op::loop:
+        case op::call:
         case op::dense_access:
         case op::access: return 2;
         default: return 3;

@@ -14,13 +14,25 @@ namespace sinter::detail {
 /// place on the tape, where its run-time value lies.
 enum class op : std::uint8_t {
 #define SINTER_OP_CODE(name, ...) name,
-    SINTER_OPERATORS(SINTER_OP_CODE) SINTER_FUNCTIONS(SINTER_OP_CODE)
+    SINTER_OPERATIONS(SINTER_OP_CODE)
 #undef SINTER_OP_CODE
 
         cast,  ///< {value}
+    bit_cast,  ///< {value}
+    widen,     ///< {the bits of a half}. Its value, as a `float`.
+    narrow,    ///< {float}. The bits of the nearest half.
     after,     ///< {value, other}. The value, but with the faults of both.
     argument,  ///< origin. A host value, passed at launch.
     constant,  ///< Its bits. Never a user's value, which is always an argument.
+
+    // Records. After parsing, bundles hold plain values only, and members are plain.
+    bundle,   ///< {value, bundle or none}. A record, as a list of its components.
+    member,   ///< {record}. The detail is its offset in bytes.
+    replace,  ///< {record, member}. The record with that member at the offset in the detail.
+
+    call,  ///< {tuple of arguments, guard or none} and a user's function. Unguarded lanes give 0.
+    call_fault,  ///< {call}. Whether it indexed a table badly.
+    table,       ///< {size}. The index of an access that a user's function reads anywhere.
 
     // Indices. These have the space's type, and never overflow.
     position,        ///< The row-major position in the statement's space.
@@ -37,7 +49,7 @@ enum class op : std::uint8_t {
     random,     ///< {position, seed, stream}. Random bits; the detail is 1 if pairs share them.
     fold,       ///< {value, reducer}, over the whole space; or {visit, reducer, loop}.
     visit,      ///< {value or tuple, position or none, guard or none}. What one step takes in.
-    tuple,      ///< {value, tuple or none}. The total of an earlier fold.
+    tuple,      ///< {value, tuple or none}. The total of an earlier fold, or a call's arguments.
     total,      ///< {fold}. One value of its total, before it is finished; the detail says which.
     reducer,    ///< {a user's operator, initial value}, or neither. The detail is its kind.
     parameter,  ///< Of a fragment. The detail is its number.
@@ -83,7 +95,7 @@ struct operation_info {
 inline constexpr auto operation_table = std::to_array<operation_info>({
 #define SINTER_OP_INFO(name, arity, rule, floating, integer, ...) \
     {#name, arity, type_rule::rule, floating, integer},
-    SINTER_OPERATORS(SINTER_OP_INFO) SINTER_FUNCTIONS(SINTER_OP_INFO)
+    SINTER_OPERATIONS(SINTER_OP_INFO)
 #undef SINTER_OP_INFO
 });
 
@@ -111,8 +123,7 @@ struct operation_types {
     element_type result;
 };
 
-/// The type rules, shared by the templates and by run-time code. Unused operands repeat the first.
-constexpr operation_types types_of(op code, operand_types given) {
+constexpr operation_types plain_types_of(op code, operand_types given) {
     using enum element_type;
     const auto as_floating = [](element_type type) { return is_floating(type) ? type : float64; };
     // `bool` is a mask in kernels, so it is ordered and counted as a byte.
@@ -153,6 +164,55 @@ constexpr operation_types types_of(op code, operand_types given) {
         case type_rule::counting: break;
     }
     return all(as_number(common), as_number(common), int32);
+}
+
+/// The operand that is no real number, if there is one. The result takes its form.
+constexpr element_type form_among(operand_types given) {
+    return !is_real(given[1]) ? given[1] : !is_real(given[2]) ? given[2] : given[0];
+}
+
+/// The type rules, shared by the templates and by run-time code. Unused operands repeat the first.
+/// Records follow the rule of their lanes, and a real operand beside one stays real.
+constexpr operation_types types_of(op code, operand_types given) {
+    if (is_plain(given[0]) && is_plain(given[1]) && is_plain(given[2]))
+        return plain_types_of(code, given);
+    const element_type form = form_among(given);
+    operation_types types =
+        plain_types_of(code, {scalar_of(given[0]), scalar_of(given[1]), scalar_of(given[2])});
+    for (std::size_t k = code == op::where ? 1 : 0; k != given.size(); ++k)
+        types.operands[k] = with_scalar(code == op::where ? form : given[k], types.operands[k]);
+    const bool is_one_number = types.result == element_type::boolean || code == op::arg ||
+                               code == op::abs2 || code == op::length || code == op::inner ||
+                               (code == op::abs && is_complex(form));
+    if (is_one_number) return types;
+    return {types.operands, with_scalar(form, types.computed), with_scalar(form, types.result)};
+}
+
+constexpr bool is_defined_for_complex(op code) {
+    using enum op;
+    for (const op known :
+         {negate, add,  subtract, multiply, divide, abs,   conj,  proj,  arg,   abs2,
+          exp,    log,  log10,    sqrt,     pow,    sin,   cos,   tan,   sinh,  cosh,
+          tanh,   asin, acos,     atan,     asinh,  acosh, atanh, isnan, isinf, isfinite})
+        if (code == known) return true;
+    return false;
+}
+
+/// Whether an operation takes operands of those forms.
+constexpr bool is_defined_for(op code, operand_types given) {
+    const element_type form = form_among(given);
+    if (code == op::where) {
+        return is_real(given[0]) && converts(given[1], form) && converts(given[2], form);
+    }
+    if (!converts(given[0], form) || !converts(given[1], form) || !converts(given[2], form))
+        return false;
+    if (is_real(form)) return code < op::conj;
+    if (code == op::equal || code == op::not_equal) return true;
+    if (!is_vec(form)) return is_complex(form) && is_defined_for_complex(code);
+    if (code == op::cross) return lanes_of(form) == 3 || lanes_of(form) == 4;
+    const type_rule rule = info_of(code).rule;
+    return (code < op::conj || code >= op::abs2) && rule != type_rule::comparison &&
+           rule != type_rule::logical && rule != type_rule::classification;
 }
 
 }  // namespace sinter::detail

@@ -133,4 +133,17 @@
     ROW(countl_zero, 1, counting, "", "clz({0})") \
     ROW(countr_zero, 1, counting, "", "as_{T}(popcount(({U})(~as_{U}({0}) & (as_{U}({0}) - ({U})(1)))))")
 
+
+/// Of complex numbers and short vectors alone. graph/records.ipp turns them into the rows above.
+#define SINTER_RECORD_FUNCTIONS(ROW) \
+    ROW(conj,      1, floating,   "", "") \
+    ROW(proj,      1, floating,   "", "") \
+    ROW(arg,       1, floating,   "", "") \
+    ROW(abs2,      1, arithmetic, "", "") \
+    ROW(length,    1, floating,   "", "") \
+    ROW(normalize, 1, floating,   "", "") \
+    ROW(inner,     2, arithmetic, "", "") \
+    ROW(cross,     2, arithmetic, "", "")
+
+#define SINTER_OPERATIONS(ROW) SINTER_OPERATORS(ROW) SINTER_FUNCTIONS(ROW) SINTER_RECORD_FUNCTIONS(ROW)
 // clang-format on

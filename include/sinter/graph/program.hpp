@@ -76,7 +76,7 @@ struct program {
     std::unordered_map<node_id, reducer> reducers;  ///< Of each fold.
     std::size_t tape_size = 0;
 
-    /// Reads a tape. Equal nodes merge here.
+    /// Reads a tape. Equal nodes merge here, and operations on records become plain ones.
     static program parse(std::span<const node> tape);
 
     /// Returns the dense access of a new array that nothing outside the program can see.
@@ -85,6 +85,8 @@ struct program {
 
     node_id array_of(node_id access) const { return nodes[access].operands[0]; }
 
+    /// Whether a node loads a table, which a user's function indexes itself.
+    bool is_table(node_id id) const;
     /// Whether two accesses may meet one array at different positions.
     bool same_array_elsewhere(node_id a, node_id b) const {
         return a != b && array_of(a) == array_of(b);

@@ -1,9 +1,22 @@
-#include <sinter/graph/program.hpp>
-
 #include <algorithm>
+#include <sinter/graph/program.hpp>
+#include <sinter/graph/records.hpp>
 #include <utility>
 
 namespace sinter::detail {
+
+namespace {
+
+/// In `where(f(x) > 0, f(x), 0)` the guard has made the call already.
+node_id add_call(graph& nodes, const node& call) {
+    node unguarded = call;
+    const node_id guard = std::exchange(unguarded.operands[1], no_node);
+    for (const node_id id : nodes.reachable({&guard, 1}))
+        if (nodes[id] == unguarded) return id;
+    return nodes.add(call);
+}
+
+}  // namespace
 
 std::vector<node_id*> statement::roots() {
     std::vector<node_id*> result;
@@ -36,7 +49,8 @@ program program::parse(std::span<const node> tape) {
             open.space = next.operands[0];
             result.statements.push_back(std::exchange(open, {}));
         }
-        merged.push_back(result.nodes.add(next));
+        merged.push_back(next.code == op::call ? add_call(result.nodes, next)
+                                               : add_in_components(result.nodes, next));
     }
     return result;
 }
@@ -51,6 +65,12 @@ node_id program::add_temporary(element_type type, node_id space) {
 
 node_id program::load(node_id access) {
     return nodes.add({op::load, nodes[access].type, 0, {access, no_node, no_node}});
+}
+
+bool program::is_table(node_id id) const {
+    if (nodes[id].code != op::load) return false;
+    const node_id index = nodes[nodes[id].operands[0]].operands[1];
+    return index != no_node && nodes[index].code == op::table;
 }
 
 loop_kind program::team_of(node_id id) const {
@@ -110,7 +130,8 @@ kernel_limits kernel_limits::taken_by(const graph& nodes, std::span<const node_i
             next.code == op::access ||
             (is_elementwise(next.code) && info_of(next.code).rule == type_rule::floating);
         taken.work += is_call ? library_call_work : 1;
-        if (next.code == op::fold || next.code == op::random) taken.work += skeleton_work;
+        if (next.code == op::fold || next.code == op::random || next.code == op::call)
+            taken.work += skeleton_work;
     }
     taken.argument_bytes += accesses * pointer_bytes * (needs_offsets ? 2 : 1);
     return taken;

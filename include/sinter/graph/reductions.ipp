@@ -1,16 +1,15 @@
-#include <sinter/graph/reductions.hpp>
-
 #include <limits>
 #include <map>
 #include <mutex>
+#include <sinter/graph/reductions.hpp>
 #include <utility>
 
+#include <sinter/graph/complex.hpp>
+#include <sinter/graph/records.hpp>
 #include <sinter/graph/symbol.hpp>
 
 namespace sinter::detail {
 namespace {
-
-using symbols = std::vector<symbol>;
 
 /// A `reducer` as C++ functions. Without `promote`, a block and a total are the same thing.
 struct reducer_formulas {
@@ -160,34 +159,116 @@ reducer_formulas norm_of(symbol zero) {
     return {symbols(3, zero), accumulate, compensated, add_compensated, finish};
 }
 
-/// A user's operator has no known identity, so the state says whether it holds a value yet.
+/// A user's operator on two values. Its functions run only where the guard holds.
+symbol joined_by(const node& description, symbol a, symbol b, symbol guard) {
+    graph& nodes = *a.nodes;
+    node_id root = description.operands[0];
+    node_id* const roots = &root;
+    nodes.rewrite({&roots, 1}, [&](node_id id) {
+        node next = nodes[id];
+        // A member of a record that has been put in may be a parameter too, of the reducer.
+        if (next.code == op::parameter && next.type == a.type())
+            return next.detail == 0 ? a.id : b.id;
+        if (next.code != op::call) return id;
+        node_id& own = next.operands[1];
+        own = own == no_node ? guard.id : nodes.apply(op::logical_and, own, guard.id);
+        return nodes.add(next);
+    });
+    return {&nodes, root};
+}
+
+/// A user's operator has no known identity, so the state ends with whether it holds a value yet.
 reducer_formulas custom_of(symbol zero, const node& description) {
-    graph& nodes = *zero.nodes;
-    const auto join = [&nodes, description](symbol a, symbol b) {
-        node_id root = description.operands[0];
-        node_id* const roots = &root;
-        nodes.rewrite({&roots, 1}, [&](node_id id) {
-            if (nodes[id].code != op::parameter) return id;
-            return nodes[id].detail == 0 ? a.id : b.id;
-        });
-        return symbol{&nodes, root};
+    const auto state_of = [](symbol value, symbol is_there) {
+        symbols state = components_of(value);
+        state.push_back(is_there);
+        return state;
     };
     const auto combine = [=](const symbols& a, const symbols& b) {
-        return symbols{b[1].select(a[1].select(join(a[0], b[0]), b[0]), a[0]), a[1] || b[1]};
+        const symbol left = bundled(zero.type(), {a.begin(), a.end() - 1});
+        const symbol right = bundled(zero.type(), {b.begin(), b.end() - 1});
+        const symbol both = joined_by(description, left, right, a.back() && b.back());
+        return state_of(either(b.back(), either(a.back(), both, right), left),
+                        a.back() || b.back());
     };
-    const symbol no = zero.as(element_type::boolean);
-    const symbol initial{&nodes, description.operands[1]};
-    return {{zero, no},
-            [=](const symbols& s, symbol value, symbol) {
-                return combine(s, {value, no.like(true)});
-            },
+    const symbol yes{zero.nodes, zero.nodes->constant(number::of(true))};
+    return {
+        state_of(zero, yes.like(false)),
+        [=](const symbols& s, symbol value, symbol) { return combine(s, state_of(value, yes)); },
+        nullptr, combine,
+        [=](const symbols& s) {
+            const symbol initial{zero.nodes, description.operands[1]};
+            return bundled(zero.type(), combine(state_of(initial, yes), s));
+        }};
+}
+
+/// One state for each lane of a record, side by side.
+reducer_formulas lane_by_lane(const reducer_formulas& one, std::size_t lanes, element_type result) {
+    const auto lane = [=](const symbols& s, std::size_t k) {
+        const auto each = static_cast<std::ptrdiff_t>(s.size() / lanes);
+        const auto first = s.begin() + static_cast<std::ptrdiff_t>(k) * each;
+        return symbols(first, first + each);
+    };
+    const auto over_lanes = [=](const std::function<symbols(std::size_t)>& of_lane) {
+        symbols all;
+        for (std::size_t k = 0; k != lanes; ++k)
+            std::ranges::copy(of_lane(k), std::back_inserter(all));
+        return all;
+    };
+    reducer_formulas all{
+        over_lanes([&](std::size_t) { return one.start; }),
+        [=](const symbols& s, symbol value, symbol at) {
+            return over_lanes([&](std::size_t k) {
+                return one.accumulate(lane(s, k), components_of(value)[k], at);
+            });
+        },
+        [=](const symbols& s) {
+            return over_lanes([&](std::size_t k) { return one.promote(lane(s, k)); });
+        },
+        [=](const symbols& a, const symbols& b) {
+            return over_lanes([&](std::size_t k) { return one.combine(lane(a, k), lane(b, k)); });
+        },
+        [=](const symbols& s) {
+            const symbols parts =
+                over_lanes([&](std::size_t k) { return symbols{one.finish(lane(s, k))}; });
+            // The variance of complex numbers is that of their two parts together.
+            return is_plain(result) ? parts[0] + parts[1] : bundled(result, parts);
+        }};
+    if (!one.promote) all.promote = nullptr;
+    return all;
+}
+
+/// Every lane of a record goes into one state.
+reducer_formulas over_all_lanes(reducer_formulas one) {
+    one.accumulate = [add = one.accumulate](symbols s, symbol value, symbol at) {
+        for (const symbol lane : components_of(value)) s = add(s, lane, at);
+        return s;
+    };
+    return one;
+}
+
+reducer_formulas complex_product(symbol zero) {
+    const element_type type = with_scalar(element_type::complex64, zero.type());
+    const auto times = [=](const symbols& a, const symbols& b) {
+        return components_of(on_complex(op::multiply, bundled(type, a), bundled(type, b)));
+    };
+    return {{zero.like(1), zero},
+            [=](const symbols& s, symbol value, symbol) { return times(s, components_of(value)); },
             nullptr,
-            combine,
-            [=](const symbols& s) { return s[1].select(join(initial, s[0]), initial); }};
+            times,
+            [=](const symbols& s) { return bundled(type, s); }};
 }
 
 reducer_formulas formulas_of(const node& description, symbol zero, element_type index_type) {
     const auto kind = static_cast<reduction_kind>(description.detail);
+    if (!is_plain(zero.type()) && kind != reduction_kind::custom) {
+        const symbol lane = components_of(zero).front();
+        if (kind == reduction_kind::prod && is_complex(zero.type())) return complex_product(lane);
+        const reducer_formulas one = formulas_of(description, lane, index_type);
+        return kind == reduction_kind::norm
+                   ? over_all_lanes(one)
+                   : lane_by_lane(one, lanes_of(zero.type()), reduced_type(kind, zero.type()));
+    }
     switch (kind) {
         case reduction_kind::sum: return sum_of(zero);
         case reduction_kind::prod:
@@ -267,10 +348,11 @@ void define_reducers(program& work) {
         for (const node_id id : work.nodes_of(next)) {
             const node fold = work.nodes[id];
             if (fold.code != op::fold) continue;
-            const symbol zero = symbol{&work.nodes, fold.operands[1]}.like(0);
+            const symbol zero{&work.nodes,
+                              work.nodes.constant({work.nodes[fold.operands[1]].type, 0})};
             const element_type index_type = work.nodes[next.space].type;
             work.reducers[id] = trace(formulas_of(work.nodes[fold.operands[1]], zero, index_type),
-                                      zero, zero.as(index_type));
+                                      zero, {&work.nodes, work.nodes.constant({index_type, 0})});
         }
     }
 }

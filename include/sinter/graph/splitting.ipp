@@ -1,6 +1,6 @@
-#include <sinter/graph/splitting.hpp>
-
 #include <algorithm>
+#include <sinter/graph/splitting.hpp>
+#include <sinter/graph/user_function.hpp>
 #include <unordered_map>
 
 namespace sinter::detail {
@@ -37,12 +37,23 @@ private:
         return limits_.admits(taken);
     }
 
+    bool is_argument(const node& list) const {
+        return list.detail == argument_list && !work_.is_table(list.operands[0]);
+    }
+
     /// Its children fit. Spills them, largest first, until the node does.
     node_id shrink(node_id id) {
         node parent = work_.nodes[id];
-        if (!is_elementwise(parent.code) && parent.code != op::cast) return id;
+        // Of a list, only the head is a value.
+        const bool is_list =
+            parent.code == op::bundle || (parent.code == op::tuple && is_argument(parent));
+        if (parent.code > op::narrow && !is_list) return id;
         const auto children =
-            std::span(parent.operands.begin(), std::ranges::find(parent.operands, no_node));
+            std::span(parent.operands)
+                .first(is_list
+                           ? 1
+                           : static_cast<std::size_t>(std::ranges::find(parent.operands, no_node) -
+                                                      parent.operands.begin()));
         for (std::size_t round = 0; round != children.size() && !fits(id); ++round) {
             node_id& largest = *std::ranges::max_element(
                 children, {}, [&](node_id child) { return taken_by(child).work; });

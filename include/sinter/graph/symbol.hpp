@@ -13,9 +13,16 @@ struct symbol {
     symbol as(element_type other) const { return {nodes, nodes->cast(id, other)}; }
 
     /// A constant of this symbol's type.
-    template <element T>
+    template <plain_element T>
     symbol like(T value) const {
         return {nodes, nodes->constant(convert(number::of(value), type()))};
+    }
+
+    /// The same bits as another plain type of that size.
+    symbol bits_as(element_type other) const {
+        return other == type()
+                   ? *this
+                   : symbol{nodes, nodes->add({op::bit_cast, other, 0, {id, no_node, no_node}})};
     }
 
     symbol apply(op code, symbol b = {nullptr, no_node}, symbol c = {nullptr, no_node}) const {
@@ -27,6 +34,7 @@ struct symbol {
     }
 
     friend symbol operator!(symbol a) { return a.apply(op::logical_not); }
+    friend symbol operator-(symbol a) { return a.apply(op::negate); }
     friend symbol operator+(symbol a, symbol b) { return a.apply(op::add, b); }
     friend symbol operator-(symbol a, symbol b) { return a.apply(op::subtract, b); }
     friend symbol operator*(symbol a, symbol b) { return a.apply(op::multiply, b); }
@@ -37,5 +45,7 @@ struct symbol {
     friend symbol operator||(symbol a, symbol b) { return a.apply(op::logical_or, b); }
     symbol equals(symbol b) const { return apply(op::equal, b); }
 };
+
+using symbols = std::vector<symbol>;
 
 }  // namespace sinter::detail

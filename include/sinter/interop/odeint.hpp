@@ -74,7 +74,7 @@ template <class Array>
 void take_layout_of(Array& scratch, const Array& model) {
     if (has_layout_of(scratch, model)) return;
     using element = typename Array::value_type;
-    Array(make_storage(model.context(), element_type_of<element>, model.extents())).swap(scratch);
+    Array(make_storage(model.context(), runtime_type<element>(), model.extents())).swap(scratch);
 }
 
 /// `target = w0*term0 + w1*term1 + ...`. Each weight is captured once, so that it is one kernel

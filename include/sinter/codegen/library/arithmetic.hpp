@@ -12,6 +12,9 @@ inline bool is_signed_type(const policy& /*unused*/, lane_type type) {
     return is_signed_integer(type.element);
 }
 
+inline bool is_one_lane(const policy& /*unused*/, lane_type type) { return type.lanes == 1; }
+inline bool by_halves(const policy& target, lane_type /*unused*/) { return target.is_gpu(); }
+
 inline constexpr auto arithmetic_functions = std::to_array<function>({
     {"min", nullptr, R"(
 {T} sinter_min_{T}({T} a, {T} b) { return select(a, b, convert_{M}((b < a) | (b != b))); })"},
@@ -33,6 +36,28 @@ inline constexpr auto arithmetic_functions = std::to_array<function>({
 {T} sinter_quotient_{T}({T} a, {T} b) { return a / sinter_divisor_{T}(b); })"},
     {"modulo", nullptr, R"(
 {T} sinter_modulo_{T}({T} a, {T} b) { return a % sinter_divisor_{T}(b); })"},
+
+    // Between `float` and the bits of a `half`, which every device can load and store.
+    {"widen", is_one_lane, R"(
+float sinter_widen_float(ushort bits) { return vload_half(0, (const half*)&bits); })"},
+    {"widen", by_halves, R"(
+{T} sinter_widen_{T}(ushort{W} bits) { return ({T})({each sinter_widen_float(bits.s#)}); })"},
+    {"widen", nullptr, R"(
+{T} sinter_widen_{T}(ushort{W} bits) { return vload_half{W}(0, (const half*)&bits); })"},
+    {"narrow", is_one_lane, R"(
+ushort sinter_narrow_ushort(float value) {
+    ushort bits;
+    vstore_half_rte(value, 0, (half*)&bits);
+    return bits;
+})"},
+    {"narrow", by_halves, R"(
+{T} sinter_narrow_{T}(float{W} value) { return ({T})({each sinter_narrow_ushort(value.s#)}); })"},
+    {"narrow", nullptr, R"(
+{T} sinter_narrow_{T}(float{W} value) {
+    {T} bits;
+    vstore_half{W}_rte(value, 0, (half*)&bits);
+    return bits;
+})"},
 
     // Up to 16, repeated squaring stays within the 16 ulp that OpenCL allows pow.
     {"power", nullptr, R"(

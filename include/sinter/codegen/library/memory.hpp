@@ -53,6 +53,12 @@ void sinter_spread64_{T}(global {S}* p, long{W} at, {T} v) { {each p[at.s#] = v.
 void sinter_write_{T}(global {S}* p, {T} v) { *(global uint4*)p = as_uint4(v); })"},
     {"write", nullptr, R"(
 void sinter_write_{T}(global {S}* p, {T} v) { *(global {T}*)p = v; })"},
+    // A component of a record, which other accesses meet as words of another type.
+    {"put", nullptr, R"(
+void sinter_put_{T}(global {T}* p, {T} v) {
+    typedef {T} __attribute__((may_alias)) any;
+    *(global any*)p = v;
+})"},
     {"load", on_gpu, R"(
 {T} sinter_load_{T}(global const {S}* p) {
     return (size_t)p % sizeof({T}) == 0 ? sinter_read_{T}(p) : vload{W}(0, p);
