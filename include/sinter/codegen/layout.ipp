@@ -16,6 +16,8 @@ layout layout_of(const program& work, const statement& kernel, std::span<const n
         // A user's function might never return from whatever the padding holds.
         if (next.code == op::call || (next.code == op::access && next.operands[1] != no_node))
             result = std::max(result, layout::flat);
+        if (next.code == op::array && (next.detail & array_unpadded) != 0)
+            result = std::max(result, layout::flat);
     }
     return result;
 }

@@ -16,14 +16,15 @@ struct memory_block {
     std::uint64_t id = 0;
     std::size_t capacity = 0;
     buffer_pool* pool = nullptr;
+    bool is_reusable = true;
 };
 
 /// Returns a block to its pool.
 void recycle(memory_block& block) noexcept;
 
-/// Device memory, at least 128-byte aligned, from `queue::allocate`. It may be destroyed while work
-/// on its own queue still uses it, since the next user comes later in that queue. The queue must
-/// outlive it.
+/// Device memory, at least 128-byte aligned if it is from `queue::allocate`. It may be destroyed
+/// while work on its own queue still uses it, since the next user comes later in that queue. The
+/// queue must outlive it.
 class buffer {
 public:
     buffer() = default;
@@ -53,6 +54,11 @@ public:
 
     /// Differs for every `cl_mem` ever created, which a handle does not. 0 if empty.
     std::uint64_t id() const noexcept { return block_ != nullptr ? block_->id : 0; }
+
+    /// For memory that other code may go on holding.
+    void keep_out_of_pool() noexcept {
+        if (block_ != nullptr) block_->is_reusable = false;
+    }
 
 private:
     memory_block* block_ = nullptr;

@@ -91,6 +91,9 @@ std::vector<device> devices();
 
 namespace detail {
 
+/// The device with that `cl_device_id`, which may be a sub-device that the program made.
+device device_with_handle(_cl_device_id* handle);
+
 /// The order of `devices()`.
 bool listed_before(const device_info& a, const device_info& b);
 

@@ -107,7 +107,45 @@ std::vector<device> create_sub_devices(const device& parent, std::size_t units_e
     return result;
 }
 
+/// Sub-devices are never released, so handles stay valid and equal splits are equal.
+struct known_sub_devices {
+    std::mutex mutex;
+    std::map<std::pair<std::shared_ptr<const device_record>, std::size_t>, std::vector<device>>
+        splits;
+    std::map<cl_device_id, device> by_handle;
+};
+
+known_sub_devices& sub_devices() {
+    static auto* const known = new known_sub_devices;
+    return *known;
+}
+
 }  // namespace
+
+device device_with_handle(_cl_device_id* handle) {
+    for (const device& listed : devices())
+        if (listed.handle() == handle) return listed;
+
+    const cl::Device given(handle, true);
+    cl_device_id parent = nullptr;
+    clGetDeviceInfo(handle, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, nullptr);
+    if (parent == nullptr)
+        throw device_error(fmt::format(
+            "{} is not available or has no compiler; use a queue on one of sinter::devices()",
+            tidy_driver_text(given.getInfo<CL_DEVICE_NAME>())));
+    const device whole = device_with_handle(parent);
+
+    known_sub_devices& known = sub_devices();
+    const std::lock_guard lock(known.mutex);
+    if (!known.by_handle.contains(handle)) {
+        device_info info = whole.info();
+        info.compute_units = given.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+        known.by_handle.emplace(handle, std::make_shared<const device_record>(
+                                            device_record{handle, info, whole.selector()}));
+        clRetainDevice(handle);
+    }
+    return known.by_handle.at(handle);
+}
 
 device with_info(const device& original, device_info info) {
     return device(std::make_shared<const device_record>(
@@ -139,17 +177,11 @@ std::vector<device> device::split(std::size_t compute_units_each) const {
             fmt::format("cannot split {} into sub-devices of {} compute units; choose from 1 to {}",
                         detail::describe(info()), compute_units_each, compute_units()));
     }
-    // Each split is made once and never released, so handles stay valid and equal splits are equal.
-    struct known_splits {
-        std::mutex mutex;
-        std::map<std::pair<std::shared_ptr<const detail::device_record>, std::size_t>,
-                 std::vector<device>>
-            parts;
-    };
-    static auto* const known = new known_splits;
-    const std::lock_guard lock(known->mutex);
-    std::vector<device>& parts = known->parts[{record_, compute_units_each}];
+    detail::known_sub_devices& known = detail::sub_devices();
+    const std::lock_guard lock(known.mutex);
+    std::vector<device>& parts = known.splits[{record_, compute_units_each}];
     if (parts.empty()) parts = detail::create_sub_devices(*this, compute_units_each);
+    for (const device& part : parts) known.by_handle.emplace(part.handle(), part);
     return parts;
 }
 

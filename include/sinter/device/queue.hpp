@@ -22,6 +22,10 @@ public:
     /// `sibling`, if not null, is an earlier queue on the same device. The two share an OpenCL
     /// context and built programs. The counters must outlive every call but the destructor.
     queue(const device& target, counters& counts, const queue* sibling);
+    /// On a program's own in-order queue, whose device is `target`. It shares with a sibling only
+    /// if their OpenCL context is the same.
+    queue(_cl_command_queue* existing, const device& target, counters& counts,
+          const queue* sibling);
     queue(const queue&) = delete;
     queue& operator=(const queue&) = delete;
 

@@ -56,6 +56,9 @@ public:
     /// Waits for all work. Throws `range_error` for a fault that no host read has reported.
     void finish() const;
 
+    // For the library.
+
+    explicit context(std::shared_ptr<detail::context_state> state);
     detail::context_state& state() const { return *state_; }
 
     friend bool operator==(const context&, const context&) = default;

@@ -32,7 +32,9 @@ context::context(std::string_view selector, const context_options& options)
 
 context::context(const std::vector<device>& devices, const std::vector<double>& weights,
                  const context_options& options)
-    : state_(std::make_shared<detail::context_state>(devices, weights, options)) {
+    : context(std::make_shared<detail::context_state>(devices, weights, options)) {}
+
+context::context(std::shared_ptr<detail::context_state> state) : state_(std::move(state)) {
     context_registry& registry = known_contexts();
     const std::scoped_lock lock(registry.list_mutex);
     std::erase_if(registry.all, [](const auto& known) { return known.expired(); });

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include <sinter/device/queue.hpp>
@@ -16,7 +17,7 @@ namespace sinter::detail {
 /// One device's share of a context.
 struct part_state {
     part_state(const device& target, counters& counts, const queue* sibling,
-               const context_options& options);
+               const context_options& options, _cl_command_queue* existing);
 
     /// Launches, and now and then waits, so that the queue cannot grow without bound.
     void launch(kernel& work, std::int64_t groups);
@@ -36,8 +37,10 @@ private:
 /// What the copies of a context share.
 class context_state {
 public:
+    /// `existing` is empty, or holds the program's own queue on each device.
     context_state(const std::vector<device>& devices, const std::vector<double>& given_weights,
-                  const context_options& options);
+                  const context_options& options,
+                  std::span<_cl_command_queue* const> existing = {});
 
     void finish();
 
@@ -59,6 +62,7 @@ public:
     mailbox results;  ///< Of the first part.
     /// One for each thread that is recording; the rest are idle.
     std::vector<std::unique_ptr<tape>> tapes;
+    std::vector<host_memory*> wrapped_host_memory;
 };
 
 }  // namespace sinter::detail

@@ -59,8 +59,10 @@ std::vector<double> normalised_weights(const std::vector<device>& devices,
 }  // namespace
 
 part_state::part_state(const device& target, counters& counts, const queue* sibling,
-                       const context_options& options)
-    : commands(target, counts, sibling), tuned(policy_for(target.info(), options)) {}
+                       const context_options& options, _cl_command_queue* existing)
+    : commands(existing != nullptr ? queue(existing, target, counts, sibling)
+                                   : queue(target, counts, sibling)),
+      tuned(policy_for(target.info(), options)) {}
 
 void part_state::launch(kernel& work, std::int64_t groups) {
     if (++launches_since_wait_ == launches_between_waits) {
@@ -84,14 +86,16 @@ void part_state::reserve_scratch(std::size_t words, std::size_t kept) {
 
 context_state::context_state(const std::vector<device>& devices,
                              const std::vector<double>& given_weights,
-                             const context_options& options)
+                             const context_options& options,
+                             std::span<_cl_command_queue* const> existing)
     : weights(normalised_weights(devices, given_weights)) {
     std::size_t argument_bytes = largest_argument_bytes;
     for (const device& target : devices) {
         const queue* sibling = nullptr;
         for (const auto& earlier : parts)
             if (earlier->commands.target() == target) sibling = &earlier->commands;
-        parts.push_back(std::make_unique<part_state>(target, counts, sibling, options));
+        parts.push_back(std::make_unique<part_state>(
+            target, counts, sibling, options, existing.empty() ? nullptr : existing[parts.size()]));
         argument_bytes = std::min(argument_bytes, target.info().max_argument_bytes);
         has_double = has_double && target.has_double();
         has_several_devices = has_several_devices || target != devices.front();
@@ -106,6 +110,7 @@ void context_state::finish() {
     lock.unlock();
     for (const auto& part : parts) part->commands.finish();
     lock.lock();
+    for (host_memory* wrapped : wrapped_host_memory) wrapped->give_to_host();
     faults.report_all(*this);
 }
 

@@ -123,8 +123,7 @@ void take_elements(storage& from, storage& to) {
     to.require_unmapped();
     run_pending_before(state, from, use::write);
     run_pending_before(state, to, use::write);
-    std::swap(to.parts, from.parts);
-    to.mark_written();
+    to.replace_contents(from);
     to.is_blank = from.is_blank;
     to.suspect = from.suspect;
 }

@@ -18,6 +18,10 @@ kernel_launch::kernel_launch(context_state& owner, const tape& statements, plann
     for (std::size_t k = 0; k != arguments.buffers.size(); ++k) {
         const buffer_parameter& parameter = arguments.buffers[k];
         storage& data = recorded.storage_at(parameter.array);
+        if (data.is_shared()) {
+            if (parameter.reads || parameter.is_scattered) data.require_readable();
+            data.reserve();
+        }
         if (parameter.renamed)
             fresh_.emplace_back(k, make_storage(data.owner, data.type, data.shape))
                 .second->reserve();
@@ -105,8 +109,10 @@ void kernel_launch::enqueue(std::size_t part, interval positions, const windows&
 }
 
 void kernel_launch::publish() {
-    for (const auto& [renamed, fresh] : fresh_)
-        std::swap(recorded.storage_at(arguments.buffers[renamed].array).parts, fresh->parts);
+    for (const auto& [renamed, fresh] : fresh_) {
+        fresh->mark_written();
+        recorded.storage_at(arguments.buffers[renamed].array).replace_contents(*fresh);
+    }
     for (const buffer_parameter& parameter : arguments.buffers)
         if (parameter.writes) recorded.storage_at(parameter.array).mark_written();
     for (const node_id local : planned_.releases) recorded.storage_at(local).release();

@@ -63,7 +63,7 @@ private:
         for (auto& [key, copy] : wanted) {
             storage& data = kernel_.recorded.storage_at(key.first);
             data.replicas.resize(data.parts.size());
-            if (data.replicas[key.second].range.contains(copy.range)) continue;
+            if (!data.is_shared() && data.replicas[key.second].range.contains(copy.range)) continue;
             data.replicas[key.second] = {};
             copy = data.allocate(key.second, copy.range);
             moves.fetch(data, copy.range, data, key.second, copy);

@@ -4,6 +4,7 @@
 
 #include <sinter/base/error.hpp>
 #include <sinter/exec/context_state.hpp>
+#include <sinter/exec/exchange.hpp>
 
 namespace sinter::detail {
 namespace {
@@ -38,11 +39,14 @@ window storage::allocate(std::size_t part, interval range) const {
 }
 
 void storage::reserve() {
-    for (std::size_t part = 0; part != parts.size(); ++part)
+    for (std::size_t part = 0; part != parts.size(); ++part) {
+        if (host) host->take_from_host(part);
         if (!parts[part].memory) parts[part] = allocate(part, parts[part].range);
+    }
 }
 
 void storage::materialise() {
+    if (host) return reserve();
     if (!is_blank) return;
     reserve();
     for (std::size_t part = 0; part != parts.size(); ++part)
@@ -56,6 +60,20 @@ void storage::mark_written() {
     replicas.clear();
 }
 
+void storage::replace_contents(storage& from) {
+    if (is_shared() || from.is_shared()) {
+        from.materialise();
+        reserve();
+        exchange moves;
+        for (std::size_t part = 0; part != parts.size(); ++part)
+            moves.fetch(from, parts[part].range, *this, part, parts[part]);
+        moves.run();
+    } else {
+        std::swap(parts, from.parts);
+    }
+    mark_written();
+}
+
 void storage::release() {
     for (window& part : parts) part.memory = {};
     replicas.clear();
@@ -64,6 +82,7 @@ void storage::release() {
 
 buffer_range storage::bytes_in(std::size_t part, const window& held, interval range) const {
     if (range.empty()) return {};
+    if (host) host->take_from_host(part);
     return {&owner.state().parts[part]->commands, &held.memory,
             bytes_of(range.first - held.range.first, type), bytes_of(range.size(), type)};
 }
@@ -72,6 +91,20 @@ void storage::require_unmapped() const {
     if (!mapped_parts.empty())
         throw error(
             "this array is mapped; let the result of map() go out of scope before using it");
+}
+
+void storage::require_readable() const {
+    if (access == kernel_access::write_only)
+        throw error(
+            "this array wraps a CL_MEM_WRITE_ONLY buffer, which a statement cannot read or scatter "
+            "into; create the buffer with CL_MEM_READ_WRITE");
+}
+
+void storage::require_writable() const {
+    if (access == kernel_access::read_only)
+        throw error(
+            "this array wraps read-only memory, which a statement cannot write; assign to a copy, "
+            "or create the buffer with CL_MEM_READ_WRITE");
 }
 
 storage_handle make_storage(const context& owner, element_type type, const extents& shape) {

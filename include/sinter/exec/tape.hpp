@@ -85,6 +85,7 @@ public:
         return id;
     }
 
+    /// Throws if the array is read-only.
     void mark_stored(node_id access);
 
     /// A number that no frame of this tape has had.

@@ -33,13 +33,18 @@ node_id tape::array(const storage_handle& data) {
         data->require_unmapped();
         const node_id id = add_leaf(op::array, data->type, arrays_.size());
         add_leaf(op::dense_access, data->type, 0, id);
-        arrays_.push_back({data, id});
+        const bool is_wrapped = data->shared == sharing::wrapped;
+        if (is_wrapped) nodes_[id].detail = array_unpadded;
+        // Wrappers are counted apart from tapes, so that the last one can run what is pending.
+        arrays_.push_back({is_wrapped ? data->shared_from_this() : data, id});
         return id;
     });
 }
 
 void tape::mark_stored(node_id access) {
-    arrays_[values_[nodes_[access].operands[0]]].is_written = true;
+    entry& target = arrays_[values_[nodes_[access].operands[0]]];
+    if (target.data->is_shared()) target.data->require_writable();
+    target.is_written = true;
 }
 
 const tape::entry* tape::entry_of(const storage& data) const {
@@ -71,7 +76,7 @@ void tape::remember(identity key, node_id id) {
 
 std::string_view tape::seal() {
     for (const entry& next : arrays_)
-        if (next.data.use_count() == 1)
+        if (next.data.use_count() == 1 && !next.data->is_shared())
             nodes_[next.node].detail = array_unobserved | (next.data->is_blank ? array_blank : 0);
     return {reinterpret_cast<const char*>(nodes_.data()), size_ * sizeof(node)};
 }

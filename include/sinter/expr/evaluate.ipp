@@ -125,7 +125,8 @@ void copy_assign(const storage_handle& target, const storage_handle& source) {
 }
 
 void move_assign(storage_handle& target, storage_handle& source) {
-    const bool can_take = target->owner == source->owner && source.use_count() == 1;
+    const bool can_take = target->owner == source->owner && source.use_count() == 1 &&
+                          !target->is_shared() && !source->is_shared();
     if (can_take && target.use_count() == 1)
         target = source;
     else if (can_take && !is_fusing())

@@ -16,6 +16,7 @@ inline constexpr node_id no_node = ~node_id{0};
 enum array_flags : std::uint16_t {
     array_unobserved = 1,  ///< Nothing outside the tape can read it again.
     array_blank = 2,       ///< It is also still all zeros, with no memory behind it.
+    array_unpadded = 4,    ///< Its memory may end with its last element, and start off a vector.
 };
 
 /// Nodes refer to earlier nodes by index. They hold no padding and no run-time value, so the bytes

@@ -22,6 +22,8 @@ public:
 
     buffer allocate(std::size_t bytes);
     buffer allocate_on_host(std::size_t bytes);
+    /// Holds a reference to memory from elsewhere, which is neither counted nor reused.
+    buffer adopt(cl::Buffer memory, std::size_t bytes);
     void give_back(memory_block& lent) noexcept;
     void release_idle() noexcept;
 
@@ -32,7 +34,6 @@ private:
 
     struct block : memory_block {
         std::size_t size_class = 0;
-        bool is_on_host = false;
         hook in_class;
         hook in_age;
     };

@@ -105,12 +105,21 @@ buffer buffer_pool::allocate_on_host(std::size_t bytes) {
     return {*created, bytes};
 }
 
+buffer buffer_pool::adopt(cl::Buffer memory, std::size_t bytes) {
+    auto* const adopted = new block;
+    adopted->handle = std::exchange(memory(), nullptr);
+    adopted->id = ++last_buffer_id;
+    adopted->pool = this;
+    adopted->is_reusable = false;
+    return {*adopted, bytes};
+}
+
 void buffer_pool::give_back(memory_block& lent) noexcept {
     auto& returned = static_cast<block&>(lent);
     const std::lock_guard lock(mutex_);
     lent_bytes_ -= returned.capacity;
     const std::size_t limit = idle_limit();
-    if (returned.capacity > limit || returned.is_on_host) {
+    if (returned.capacity > limit || !returned.is_reusable) {
         destroy(returned);
         return;
     }
@@ -151,7 +160,7 @@ buffer_pool::block* buffer_pool::create(std::size_t capacity, bool is_on_host) {
     }
     created->id = ++last_buffer_id;
     created->capacity = capacity;
-    created->is_on_host = is_on_host;
+    created->is_reusable = !is_on_host;
     created->pool = this;
     ++counts_.allocations;
     return created.release();

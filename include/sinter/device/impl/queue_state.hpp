@@ -9,6 +9,7 @@
 #include <sinter/device/queue.hpp>
 #include <sinter/device/transfer_policy.hpp>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -18,6 +19,13 @@ namespace sinter::detail {
 /// Everything behind a `queue`.
 struct queue_state {
     queue_state(std::shared_ptr<device_session> shared, counters& context_counts);
+
+    /// On the program's own queue.
+    queue_state(std::shared_ptr<device_session> shared, counters& context_counts,
+                cl::CommandQueue existing)
+        : queue_state(std::move(shared), context_counts) {
+        commands = std::move(existing);
+    }
 
     const device& target() const { return session->target; }
 
@@ -31,6 +39,7 @@ struct queue_state {
     void enqueue(std::string_view action, Call call) const {
         const cl_int status = call();
         if (status == CL_SUCCESS) return;
+        if (status == CL_INVALID_OPERATION && wraps_memory_closed_to_host) fail_host_access(action);
         if (!is_out_of_memory(status) && status != CL_OUT_OF_RESOURCES) check(status, action);
         release_idle_memory();
         const cl_int retried = call();
@@ -43,6 +52,7 @@ struct queue_state {
     }
 
     [[noreturn]] void fail_after_retry(cl_int status, std::string_view action) const;
+    [[noreturn]] void fail_host_access(std::string_view action) const;
 
     std::shared_ptr<device_session> session;
     counters& counts;
@@ -53,6 +63,7 @@ struct queue_state {
     const bool needs_grid_care = miscounts_kernel_copies(target().info());
     staging_ring staging{*this};
     pending_writes writes;
+    std::atomic<bool> wraps_memory_closed_to_host = false;
 
     std::once_flag side_commands_created;
     cl::CommandQueue side_commands;  ///< Out of order, for fills that should use many cores.

@@ -9,7 +9,7 @@
 
 namespace sinter::detail {
 
-/// What sibling queues share: an OpenCL context of one device, its programs and its memory.
+/// What sibling queues share: one device in an OpenCL context, its programs and its memory.
 struct device_session {
     static constexpr std::size_t cached_programs = 512;
 
@@ -19,6 +19,9 @@ struct device_session {
         context = cl::Context(clCreateContext(nullptr, 1, &id, nullptr, nullptr, &status));
         check_status(status, "create a context", target);
     }
+
+    device_session(device chosen, cl::Context existing)
+        : target(std::move(chosen)), context(std::move(existing)) {}
 
     device target;
     cl::Context context;
