@@ -1,5 +1,6 @@
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 200
 #include <boost/compute/algorithm/reverse.hpp>
+#include <boost/compute/utility/program_cache.hpp>
 #include <sinter/interop/compute.hpp>
 
 #include "support/fixture.hpp"
@@ -60,6 +61,10 @@ TEST_P(ComputeRange, AlgorithmsRunOnEachPartInOrderWithStatements) {
         EXPECT_EQ(next, expected.end());
     });
     EXPECT_TRUE(holds(m, expected));
+
+    // Oclgrind cannot release programs as late as these caches would.
+    for (sn::compute_range<int>& part : parts)
+        compute::program_cache::get_global_cache(part.queue().get_context())->clear();
 }
 
 TEST_P(ComputeRange, AnEmptyArrayIsAnEmptyRange) {

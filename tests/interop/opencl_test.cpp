@@ -120,7 +120,6 @@ TEST(OwnQueue, ComputesInTheProgramsBufferAndLeavesReferenceCountsAsBefore) {
         EXPECT_TRUE(soon([&] { return memory.getInfo<CL_MEM_REFERENCE_COUNT>() == 1; }));
         EXPECT_EQ(ctx.stats().allocations, 0U);
     }
-    // Some runtimes keep a queue's last event, and with it a reference, until the queue goes.
     EXPECT_TRUE(soon([&] { return queue_references() == of_queue; })) << queue_references();
     EXPECT_TRUE(soon([&] { return context_references() == of_context; })) << context_references();
 }
@@ -148,7 +147,8 @@ TEST(OwnQueue, OnASubDevice) {
         GTEST_SKIP() << "the device cannot be split";
     std::vector<cl::Device> pieces;
     own.device.createSubDevices(equally.data(), &pieces);
-    const cl::CommandQueue queue(cl::Context(pieces[0]), pieces[0]);
+    const cl::Context context(pieces[0]);
+    const cl::CommandQueue queue(context, pieces[0]);
     const sn::context ctx = sn::context_from(queue(), test_options());
     EXPECT_EQ(ctx.devices()[0].handle(), queue.getInfo<CL_QUEUE_DEVICE>()());
     EXPECT_EQ(ctx.devices()[0].selector(), devices_of(layout::one_device)[0].selector());
@@ -407,6 +407,32 @@ TEST_P(SharedMemory, MatricesAndReductions) {
     const sn::matrix<int> m = sn::wrap_host(ctx, memory, 7, 11);
     EXPECT_EQ(int(m(5, 2)), 57);
     EXPECT_EQ(sn::sum(m).get(), 76 * 77 / 2);
+}
+
+TEST_P(SharedMemory, SlowKernelsOfEveryLayoutKeepInsideTheMemory) {
+    constexpr std::size_t rows = 13;
+    constexpr std::size_t columns = 45;
+    // Three arrays, each with one element before and after it.
+    ints memory(2 * rows * columns + rows + 4, -1);
+    const std::span all(memory);
+    auto a = sn::wrap_host(ctx, all.subspan(1, rows * columns), rows, columns);
+    auto b = sn::wrap_host(ctx, all.subspan(a.size() + 2, a.size()), columns, rows);
+    auto sums = sn::wrap_host(ctx, all.subspan(2 * a.size() + 3, rows));
+    a = sn::index();
+    a = sn::neighbor(a, {1, 0}, sn::edge::wrap);
+    b = sn::transpose(a);
+    sums = sn::sum(a, sn::axis{1});
+    ctx.finish();
+
+    const auto at = [](int row, int column) { return (row + 1) % 13 * 45 + column; };
+    ints expected{-1};
+    for (const ints& values : {tabulate<int>(a.size(), [&](int i) { return at(i / 45, i % 45); }),
+                               tabulate<int>(a.size(), [&](int i) { return at(i % 13, i / 13); }),
+                               tabulate<int>(rows, [&](int row) { return 45 * at(row, 22); })}) {
+        expected.insert(expected.end(), values.begin(), values.end());
+        expected.push_back(-1);
+    }
+    EXPECT_EQ(memory, expected);
 }
 
 }  // namespace
