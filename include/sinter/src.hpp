@@ -32,6 +32,7 @@
 #include <sinter/codegen/user_source.ipp>
 #include <sinter/device/copy_batch.ipp>
 #include <sinter/device/device.ipp>
+#include <sinter/device/foreign.ipp>
 #include <sinter/device/impl/buffer_pool.ipp>
 #include <sinter/device/impl/built_program.ipp>
 #include <sinter/device/impl/copy_team.ipp>
@@ -55,6 +56,7 @@
 #include <sinter/exec/fault_ledger.ipp>
 #include <sinter/exec/footprint.ipp>
 #include <sinter/exec/host_access.ipp>
+#include <sinter/exec/host_memory.ipp>
 #include <sinter/exec/kernel_launch.ipp>
 #include <sinter/exec/launch.ipp>
 #include <sinter/exec/mailbox.ipp>
@@ -62,6 +64,7 @@
 #include <sinter/exec/pieces.ipp>
 #include <sinter/exec/plan.ipp>
 #include <sinter/exec/recording.ipp>
+#include <sinter/exec/sharing.ipp>
 #include <sinter/exec/split_launch.ipp>
 #include <sinter/exec/storage.ipp>
 #include <sinter/exec/tape.ipp>
@@ -95,3 +98,4 @@
 #include <sinter/graph/schedule.ipp>
 #include <sinter/graph/splitting.ipp>
 #include <sinter/graph/user_function.ipp>
+#include <sinter/interop/opencl.ipp>

@@ -1,7 +1,8 @@
+#include <sinter/base/extents.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
-#include <sinter/base/extents.hpp>
 
 #include <sinter/base/error.hpp>
 

@@ -1,5 +1,6 @@
-#include <fmt/format.h>
 #include <sinter/base/number.hpp>
+
+#include <fmt/format.h>
 
 #include <sinter/base/error.hpp>
 #include <sinter/base/record.hpp>

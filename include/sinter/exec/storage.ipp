@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <sinter/base/error.hpp>
+#include <sinter/base/record.hpp>
 #include <sinter/exec/context_state.hpp>
 #include <sinter/exec/exchange.hpp>
 
@@ -18,7 +19,7 @@ std::size_t bytes_of(std::int64_t count, element_type type) {
 storage::storage(const context& devices, element_type element, const extents& extent)
     : owner(devices), type(element), shape(extent) {
     const context_state& state = owner.state();
-    if (type == element_type::float64) state.require_double();
+    if (needs_double(type)) state.require_double();
     for (const interval range : partition_of(shape, state.weights)) {
         const device_info& info = state.parts[parts.size()]->commands.target().info();
         if (bytes_of(range.size(), type) > info.max_buffer_bytes)

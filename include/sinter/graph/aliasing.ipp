@@ -1,5 +1,6 @@
-#include <algorithm>
 #include <sinter/graph/aliasing.hpp>
+
+#include <algorithm>
 
 namespace sinter::detail {
 

@@ -1,6 +1,7 @@
+#include <sinter/graph/complex.hpp>
+
 #include <limits>
 #include <numbers>
-#include <sinter/graph/complex.hpp>
 
 #include <sinter/base/error.hpp>
 #include <sinter/graph/records.hpp>

@@ -1,5 +1,6 @@
-#include <optional>
 #include <sinter/graph/dead_stores.hpp>
+
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 

@@ -1,5 +1,6 @@
-#include <algorithm>
 #include <sinter/graph/faults.hpp>
+
+#include <algorithm>
 #include <sinter/graph/reduction_kind.hpp>
 #include <sinter/graph/user_function.hpp>
 

@@ -1,5 +1,6 @@
-#include <algorithm>
 #include <sinter/graph/fusion.hpp>
+
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 

@@ -1,6 +1,7 @@
+#include <sinter/graph/graph.hpp>
+
 #include <algorithm>
 #include <sinter/base/record.hpp>
-#include <sinter/graph/graph.hpp>
 #include <string_view>
 
 namespace sinter::detail {

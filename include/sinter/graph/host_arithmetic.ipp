@@ -1,5 +1,6 @@
-#include <cmath>
 #include <sinter/graph/host_arithmetic.hpp>
+
+#include <cmath>
 
 namespace sinter::detail {
 namespace {

@@ -1,5 +1,6 @@
-#include <algorithm>
 #include <sinter/graph/program.hpp>
+
+#include <algorithm>
 #include <sinter/graph/records.hpp>
 #include <utility>
 

@@ -1,7 +1,8 @@
+#include <sinter/graph/reductions.hpp>
+
 #include <limits>
 #include <map>
 #include <mutex>
-#include <sinter/graph/reductions.hpp>
 #include <utility>
 
 #include <sinter/graph/complex.hpp>

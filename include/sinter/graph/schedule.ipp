@@ -1,8 +1,9 @@
+#include <sinter/graph/schedule.hpp>
+
 #include <sinter/graph/aliasing.hpp>
 #include <sinter/graph/dead_stores.hpp>
 #include <sinter/graph/fusion.hpp>
 #include <sinter/graph/reductions.hpp>
-#include <sinter/graph/schedule.hpp>
 #include <sinter/graph/splitting.hpp>
 
 namespace sinter::detail {

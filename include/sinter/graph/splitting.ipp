@@ -1,5 +1,6 @@
-#include <algorithm>
 #include <sinter/graph/splitting.hpp>
+
+#include <algorithm>
 #include <sinter/graph/user_function.hpp>
 #include <unordered_map>
 
