@@ -1,7 +1,9 @@
 #pragma once
 
 #include <sinter/device/buffer.hpp>
+#include <sinter/device/kernel_parameter.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -29,7 +31,16 @@ public:
     void set_bytes(unsigned index, const void* value, std::size_t bytes);
 
     /// The largest work-group that this kernel can run with, which may be below the device's.
-    std::size_t max_group_size() const;
+    std::size_t max_group_size() const { return max_group_size_; }
+
+    /// From `reqd_work_group_size`, else zeros.
+    const std::array<std::size_t, 3>& required_group() const { return required_group_; }
+
+    /// The local memory that it declares itself.
+    std::size_t own_local_bytes() const { return own_local_bytes_; }
+
+    /// Empty unless it was built with `describe_parameters_option`.
+    const std::vector<kernel_parameter>& parameters() const { return parameters_; }
 
     const std::string& name() const { return name_; }
     _cl_kernel* handle() const { return handle_; }
@@ -48,6 +59,10 @@ private:
     std::string name_;
     _cl_kernel* handle_ = nullptr;
     std::vector<argument> arguments_;
+    std::vector<kernel_parameter> parameters_;
+    std::size_t max_group_size_ = 0;
+    std::array<std::size_t, 3> required_group_{};
+    std::uint64_t own_local_bytes_ = 0;
 };
 
 }  // namespace sinter::detail

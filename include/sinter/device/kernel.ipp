@@ -3,6 +3,7 @@
 #include <sinter/base/error.hpp>
 #include <sinter/device/impl/built_program.hpp>
 #include <sinter/device/impl/lifetime.hpp>
+#include <sinter/device/impl/parameter_table.hpp>
 
 #include <fmt/core.h>
 
@@ -21,6 +22,18 @@ kernel::kernel(std::shared_ptr<built_program> code, std::string name)
     }
     check_status(status, "create a kernel", code_->target());
     arguments_.resize(created.getInfo<CL_KERNEL_NUM_ARGS>());
+    parameters_ = parameters_in(code_->parameter_table(), name_);
+
+    const device& target = code_->target();
+    const auto query = [&](cl_kernel_work_group_info what, auto& value) {
+        check_status(clGetKernelWorkGroupInfo(created(), target.handle(), what, sizeof value,
+                                              &value, nullptr),
+                     "query a kernel", target);
+    };
+    query(CL_KERNEL_WORK_GROUP_SIZE, max_group_size_);
+    max_group_size_ = std::min(max_group_size_, target.info().max_group_size);
+    query(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required_group_);
+    query(CL_KERNEL_LOCAL_MEM_SIZE, own_local_bytes_);
     handle_ = std::exchange(created(), nullptr);
 }
 
@@ -43,15 +56,6 @@ void kernel::set_bytes(unsigned index, const void* value, std::size_t bytes) {
     const std::string_view given(static_cast<const char*>(value), value != nullptr ? bytes : 0);
     if (index < arguments_.size() && !given.empty() && arguments_[index].bytes == given) return;
     set(index, value, bytes).bytes = given;
-}
-
-std::size_t kernel::max_group_size() const {
-    const device& target = code_->target();
-    std::size_t size = 0;
-    check_status(clGetKernelWorkGroupInfo(handle_, nullptr, CL_KERNEL_WORK_GROUP_SIZE, sizeof size,
-                                          &size, nullptr),
-                 "query a kernel", target);
-    return std::min(size, target.info().max_group_size);
 }
 
 kernel::argument& kernel::set(unsigned index, const void* value, std::size_t bytes) {

@@ -5,6 +5,7 @@
 #include <sinter/device/kernel.hpp>
 #include <sinter/device/statistics.hpp>
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -15,6 +16,15 @@ struct _cl_context;
 namespace sinter::detail {
 
 struct queue_state;
+
+/// The work-items of a launch. Each extent is a multiple of the group's.
+struct launch_grid {
+    unsigned rank = 1;
+    std::array<std::size_t, 3> items{1, 1, 1};
+    std::array<std::size_t, 3> group{};  ///< Zeros leave the choice to the runtime.
+
+    bool empty() const { return items[0] == 0 || items[1] == 0 || items[2] == 0; }
+};
 
 /// One in-order queue on one device, with its buffer pool and its kernels. Threads may share it.
 class queue {
@@ -44,11 +54,13 @@ public:
     void zero(const buffer& memory, std::size_t offset, std::size_t bytes);
 
     /// From the memory cache, else the disk cache, else the source. Throws `build_error`.
-    std::shared_ptr<kernel> build(const std::string& source, const std::string& name);
+    std::shared_ptr<kernel> build(const std::string& source, const std::string& name,
+                                  const std::string& options = {});
 
     /// One-dimensional; no groups is no work. Does not wait, except on PoCL for the first launch
     /// of a program built from source, after which its binary goes to the disk cache.
     void launch(kernel& work, std::size_t groups, std::size_t group_size);
+    void launch(kernel& work, const launch_grid& grid);
 
     void flush();
     void finish();

@@ -77,29 +77,35 @@ void queue::zero(const buffer& memory, std::size_t offset, std::size_t bytes) {
     state_->finish_if_exiting();
 }
 
-std::shared_ptr<kernel> queue::build(const std::string& source, const std::string& name) {
+std::shared_ptr<kernel> queue::build(const std::string& source, const std::string& name,
+                                     const std::string& options) {
     device_session& session = *state_->session;
     const auto make_program = [&] {
-        return std::make_shared<built_program>(session.context, session.target, source,
+        return std::make_shared<built_program>(session.context, session.target, source, options,
                                                state_->counts);
     };
-    return state_->kernels.find_or_make(name + '\n' + source, [&] {
-        return std::make_shared<kernel>(session.programs.find_or_make(source, make_program), name);
+    const std::string key = options + '\0' + source;
+    return state_->kernels.find_or_make(name + '\n' + key, [&] {
+        return std::make_shared<kernel>(session.programs.find_or_make(key, make_program), name);
     });
 }
 
 void queue::launch(kernel& work, std::size_t groups, std::size_t group_size) {
-    if (groups == 0) return;
+    launch(work, {1, {groups * group_size, 1, 1}, {group_size, 1, 1}});
+}
+
+void queue::launch(kernel& work, const launch_grid& grid) {
+    if (grid.empty()) return;
     const queue_state& state = *state_;
-    const std::size_t items = groups * group_size;
+    const std::size_t* const group = grid.group[0] != 0 ? grid.group.data() : nullptr;
     const auto enqueue = [&] {
         state.enqueue("launch a kernel", [&] {
-            return clEnqueueNDRangeKernel(state.commands(), work.handle(), 1, nullptr, &items,
-                                          &group_size, 0, nullptr, nullptr);
+            return clEnqueueNDRangeKernel(state.commands(), work.handle(), grid.rank, nullptr,
+                                          grid.items.data(), group, 0, nullptr, nullptr);
         });
     };
     if (state.needs_grid_care)
-        enqueue_on_pocl(work.code().source_hash(), items, std::ref(enqueue));
+        enqueue_on_pocl(work, grid, std::ref(enqueue));
     else
         enqueue();
     state.counts.launches.fetch_add(1, std::memory_order_relaxed);

@@ -57,6 +57,9 @@ public:
     /// Passes suspicion from each statement's inputs to its outputs.
     void follow(const fault_plan& plan, std::size_t first_word, const tape& recorded);
 
+    /// The same for a kernel that we cannot see into: each output may depend on every array.
+    static void follow(std::span<storage* const> arrays, std::span<storage* const> outputs);
+
     /// Makes the next read of each array throw the exception being handled, which has cost it a
     /// statement.
     void blame(std::span<storage* const> arrays, bool is_reported);

@@ -93,6 +93,14 @@ void fault_ledger::follow(const fault_plan& plan, std::size_t first_word, const 
     }
 }
 
+void fault_ledger::follow(std::span<storage* const> arrays, std::span<storage* const> outputs) {
+    if (outputs.empty()) return;
+    suspicion joint;
+    for (storage* data : arrays)
+        if (data->suspect) inherit(joint, data->suspect);
+    for (storage* data : outputs) data->suspect = joint;
+}
+
 void fault_ledger::forget_orphans() {
     std::erase_if(faults_, [&](const std::shared_ptr<fault>& known) {
         if (known.use_count() == 1) absorb(orphaned_, *known);

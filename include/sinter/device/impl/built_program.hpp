@@ -14,7 +14,7 @@ class built_program {
 public:
     /// Throws `build_error`.
     built_program(const cl::Context& context, device target, const std::string& source,
-                  counters& counts);
+                  const std::string& extra_options, counters& counts);
     built_program(const built_program&) = delete;
     built_program& operator=(const built_program&) = delete;
     ~built_program();
@@ -22,6 +22,9 @@ public:
     cl_program handle() const { return program_(); }
     const device& target() const { return target_; }
     std::size_t source_hash() const { return source_hash_; }
+
+    /// For `parameters_in`. Empty unless the options asked for it.
+    const std::string& parameter_table() const { return parameter_table_; }
 
     /// PoCL generates a kernel's machine code at its first launch, and gives out one binary only:
     /// fetched sooner, it would leave that work to every later run.
@@ -39,6 +42,8 @@ private:
     disk_cache cache_;
     std::string key_;
     cl::Program program_;
+    bool has_parameter_table_;
+    std::string parameter_table_;  ///< In the disk cache, it and a zero byte precede the binary.
     std::atomic<bool> unstored_ = false;
 };
 

@@ -1,7 +1,9 @@
 #include <sinter/device/impl/built_program.hpp>
 
 #include <sinter/base/error.hpp>
+#include <sinter/device/build_options.hpp>
 #include <sinter/device/impl/lifetime.hpp>
+#include <sinter/device/impl/parameter_table.hpp>
 
 #include <fmt/core.h>
 
@@ -11,13 +13,6 @@
 
 namespace sinter::detail {
 namespace {
-
-std::string program_options(const device_info& info) {
-    // Without -w, PoCL prints a count of warnings on the user's standard error.
-    std::string options = "-cl-std=CL1.2 -w";
-    if (info.rounds_divide_and_sqrt) options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    return options;
-}
 
 void show_source_if_asked(const device& target, const std::string& source) {
     const char* const setting = std::getenv("SINTER_SHOW_KERNELS");
@@ -29,12 +24,13 @@ void show_source_if_asked(const device& target, const std::string& source) {
 }  // namespace
 
 built_program::built_program(const cl::Context& context, device target, const std::string& source,
-                             counters& counts)
+                             const std::string& extra_options, counters& counts)
     : target_(std::move(target)),
-      source_hash_(std::hash<std::string>{}(source)),
-      cache_(disk_cache::from_environment()) {
+      source_hash_(std::hash<std::string>{}(extra_options + source)),
+      cache_(disk_cache::from_environment()),
+      has_parameter_table_(extra_options.find(describe_parameters_option) != std::string::npos) {
     show_source_if_asked(target_, source);
-    const std::string options = program_options(target_.info());
+    const std::string options = options_for(target_.info(), extra_options);
     key_ = fmt::format("{}{}\n{}", cache_identity(target_.info()), options, source);
 
     if (load(context, options)) {
@@ -42,6 +38,8 @@ built_program::built_program(const cl::Context& context, device target, const st
     } else {
         compile(context, source, options);
         ++counts.builds;
+        if (has_parameter_table_)
+            parameter_table_ = make_parameter_table(context, target_, program_, source, options);
         unstored_ = cache_.prepare();
         if (!target_.info().is_pocl) store();
     }
@@ -53,8 +51,12 @@ built_program::~built_program() {
 }
 
 bool built_program::load(const cl::Context& context, const std::string& options) {
-    const std::optional<std::string> binary = cache_.load(disk_cache::kind::kernel, key_);
+    std::optional<std::string> binary = cache_.load(disk_cache::kind::kernel, key_);
     if (!binary) return false;
+    if (has_parameter_table_) {
+        parameter_table_ = binary->substr(0, binary->find('\0'));
+        binary->erase(0, parameter_table_.size() + 1);
+    }
 
     cl_device_id id = target_.handle();
     const std::size_t size = binary->size();
@@ -77,6 +79,11 @@ void built_program::compile(const cl::Context& context, const std::string& sourc
     if (status == CL_SUCCESS) return;
     if (is_out_of_memory(status)) throw_status(status, "build a kernel", target_);
 
+    if (status == CL_INVALID_BUILD_OPTIONS) {
+        throw build_error(fmt::format("{} does not take the build options \"{}\"; correct them",
+                                      describe(target_.info()), options));
+    }
+
     const std::string log = program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(id, true));
     throw build_error(fmt::format(
         "a kernel did not build on {} (OpenCL error {}). If the log points into code of your own, "
@@ -90,8 +97,9 @@ void built_program::store() {
     const auto binaries = program_.getInfo<CL_PROGRAM_BINARIES>(&status);
     if (status == CL_SUCCESS && binaries.size() == 1 && !binaries.front().empty()) {
         const auto& binary = binaries.front();
-        cache_.store(disk_cache::kind::kernel, key_,
-                     {reinterpret_cast<const char*>(binary.data()), binary.size()});
+        std::string entry = has_parameter_table_ ? parameter_table_ + '\0' : "";
+        entry.append(reinterpret_cast<const char*>(binary.data()), binary.size());
+        cache_.store(disk_cache::kind::kernel, key_, entry);
     }
     renew_exit_handler();
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 
-#include <sinter/device/device.hpp>
+#include <sinter/device/queue.hpp>
 
 // PoCL before version 7 loads a kernel again for each grid that is wider than any before, and when
 // a launch ends it releases the newest copy, whichever it used. If one queue's launch loads a copy
@@ -15,7 +14,7 @@ bool miscounts_kernel_copies(const device_info& info);
 
 /// Calls `enqueue`. If that may load another copy of the program beside other queues, it runs
 /// alone: every PoCL queue is finished before and after.
-void enqueue_on_pocl(std::size_t program_hash, std::size_t grid,
+void enqueue_on_pocl(const kernel& work, const launch_grid& launched,
                      const std::function<void()>& enqueue);
 
 }  // namespace sinter::detail

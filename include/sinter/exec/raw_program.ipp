@@ -1,0 +1,79 @@
+#include <sinter/exec/raw_program.hpp>
+
+#include <fmt/format.h>
+#include <cstdio>
+
+#include <sinter/base/error.hpp>
+
+namespace sinter::detail {
+
+raw_program::raw_program(raw_source source, std::string name, bool reloads)
+    : source_(std::move(source)),
+      name_(std::move(name)),
+      reloads_(reloads),
+      current_{source_.read()} {}
+
+part_kernels raw_program::prepare(context_state& state, std::span<raw_argument> arguments) {
+    const std::scoped_lock lock(mutex_);
+    if (reloads_ && has_worked_)
+        reload(state, arguments);
+    else if (reloads_)
+        current_ = {source_.read()};
+    part_kernels kernels = prepare(current_, state, arguments);
+    has_worked_ = true;
+    return kernels;
+}
+
+std::string raw_program::reload_error() const {
+    const std::scoped_lock lock(mutex_);
+    return reload_error_;
+}
+
+part_kernels raw_program::prepare(version& code, context_state& state,
+                                  std::span<raw_argument> arguments) const {
+    for (raw_argument& given : arguments) given.is_written = false;
+    part_kernels kernels;
+    for (const auto& part : state.parts)
+        match_arguments(*kernels.emplace_back(kernel_on(code, *part)), arguments);
+    return kernels;
+}
+
+std::shared_ptr<kernel> raw_program::kernel_on(version& code, part_state& part) const {
+    for (const build& known : code.builds)
+        if (known.part == &part)
+            if (std::shared_ptr<kernel> built = known.built.lock()) return built;
+
+    std::erase_if(code.builds, [](const build& known) { return known.built.expired(); });
+    const char* const pragma = part.tuned.contract ? "" : "#pragma OPENCL FP_CONTRACT OFF\n";
+    std::shared_ptr<kernel> built = part.commands.build(
+        pragma + code.text, name_, source_.options() + std::string(describe_parameters_option));
+    code.builds.push_back({&part, built});
+    return built;
+}
+
+/// Compares the text and not the file's time, which misses an edit within one tick of its clock.
+void raw_program::reload(context_state& state, std::span<raw_argument> arguments) {
+    version edited;
+    try {
+        edited.text = source_.read();
+        if (edited.text == rejected_text_) return;
+        if (edited.text != current_.text) {
+            prepare(edited, state, arguments);
+            current_ = std::move(edited);
+        }
+        rejected_text_.clear();
+        reload_error_.clear();
+    } catch (const error& failure) {
+        // If the old kernel refuses this call too, the edit is not to blame.
+        prepare(current_, state, arguments);
+        rejected_text_ = std::move(edited.text);
+        if (reload_error_ == failure.what()) return;
+        reload_error_ = failure.what();
+        const std::string brief = reload_error_.substr(0, reload_error_.find("\nSource:\n"));
+        const std::string message =
+            fmt::format("sinter: {} runs as it was before the edit, because {}\n", name_, brief);
+        static_cast<void>(std::fputs(message.c_str(), stderr));
+    }
+}
+
+}  // namespace sinter::detail
