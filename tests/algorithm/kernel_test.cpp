@@ -9,7 +9,7 @@
 
 #include "support/fixture.hpp"
 
-namespace sinter_test {
+namespace sinter_test::kernels {
 namespace {
 
 using sn::this_part;
@@ -295,7 +295,8 @@ TEST(KernelFile, FollowsOptionsIncludesAndEdits) {
         EXPECT_NE(live.reload_error().find(cause), std::string::npos) << live.reload_error();
     };
     folder.write("put.cl", body + "\nnot OpenCL C");
-    survives("put.cl:11");
+    // Oclgrind's log ignores #line.
+    survives(ctx.devices().front().info().is_simulator ? "error" : "put.cl:11");
     folder.write("put.cl", "kernel void put(global int* out, int extra) {}");
     survives("extra");
     std::filesystem::remove(file);
@@ -306,4 +307,4 @@ TEST(KernelFile, FollowsOptionsIncludesAndEdits) {
 }
 
 }  // namespace
-}  // namespace sinter_test
+}  // namespace sinter_test::kernels

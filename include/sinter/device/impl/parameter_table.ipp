@@ -130,7 +130,8 @@ std::string make_parameter_table(const cl::Context& context, const device& targe
                                  const std::string& options) {
     const std::vector<builtin_type> types = builtin_types();
     std::vector<cl::Kernel> kernels;
-    program.createKernels(&kernels);  // A failure shows when a kernel is asked for by name.
+    if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() != 0)
+        check_status(program.createKernels(&kernels), "create a kernel", target);
 
     std::vector<described_parameter> lines;
     for (const cl::Kernel& kernel : kernels) {
