@@ -50,6 +50,12 @@ const sn::kernel look_up(source, "look_up");
 const sn::kernel add_up(source, "add_up");
 const sn::kernel quads(source, "quads");
 
+struct body {
+    char tag;
+    std::int64_t mass;
+};
+SINTER_STRUCT(body, tag, mass);
+
 class scratch_folder {
 public:
     scratch_folder() {
@@ -134,6 +140,37 @@ TEST_P(Kernel, ReadsAndWritesDeviceScalars) {
     EXPECT_TRUE(holds(at, std::vector<int>(6, 172)));
     count.over(2, 2)(at, 2, earlier);
     EXPECT_TRUE(holds(at, {136, 137, 172, 172, 172, 172}));
+}
+
+TEST_P(Kernel, TakesEveryKindOfElement) {
+    const sn::kernel mix(R"(
+        kernel void mix_in(global body* bodies, body extra, global float2* waves, float2 wave,
+                           global half* halves, float scale, int3 steps) {
+            const size_t i = get_global_id(0);
+            bodies[i].mass += extra.mass + extra.tag + steps.z;
+            waves[i] += wave;
+            vstore_half(scale, i, halves);
+        })",
+                         "mix_in", {.preamble = sn::opencl_definitions<body>()});
+    using wave = std::complex<float>;
+    sn::vector<body> bodies(6);
+    sn::vector<wave> waves(6);
+    sn::vector<sn::half> halves(6);
+    const sn::int3 steps{0, 0, 100};
+    mix(bodies, body{1, 10}, waves, wave(1, 2), halves, sn::half(0.5f), steps);
+    mix(bodies, bodies[5], waves, sn::scalar<wave>(wave(3, 4)), halves,
+        sn::scalar<sn::half>(sn::half(1.5f)), steps);
+    EXPECT_EQ(bodies.to_host().back().mass, 322);
+    EXPECT_EQ(waves.to_host(), std::vector<wave>(6, wave(4, 6)));
+    EXPECT_EQ(static_cast<float>(halves.to_host().back()), 1.5f);
+
+    EXPECT_TRUE(
+        throws<sn::error>([&] { sn::kernel(source, "pairs")(bodies); }, {"8 bytes", "16 bytes"}));
+    EXPECT_TRUE(
+        throws<sn::error>([&] { mix(bodies, body{}, waves, 1.0f, halves, 1, steps); }, {" wave)"}));
+    EXPECT_TRUE(throws<sn::error>(
+        [&] { mix(bodies, body{}, waves, wave(), halves, 1, sn::int4{}); }, {" steps)"}));
+    EXPECT_TRUE(throws<sn::error>([&] { axpy(halves, halves, 1); }, {" y)"}));
 }
 
 TEST_P(Kernel, KeepsItsPlaceInsideFuse) {

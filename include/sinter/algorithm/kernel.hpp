@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,12 +15,21 @@ namespace detail {
 
 class raw_program;
 
-/// `scalars` has the node of each argument that is a device scalar. One that the kernel writes is
+/// `scalars` has the node of each argument that has one. One that the kernel writes is
 /// replaced by its new value.
 void call_kernel(raw_program& program, const work_size& range, const work_size& group,
                  std::span<raw_argument> arguments, std::span<scalar_handle> scalars);
 
+std::string define_in_opencl(std::initializer_list<element_type> types);
+
 }  // namespace detail
+
+/// OpenCL C that defines these structs and those within them, for a kernel's source or preamble.
+/// It does not build on a device that would lay them out differently.
+template <struct_element... Structs>
+std::string opencl_definitions() {
+    return detail::define_in_opencl({detail::runtime_type<Structs>()...});
+}
 
 struct kernel_options {
     /// For the OpenCL compiler, such as "-DSTEPS=4 -I shaders -cl-nv-maxrregcount=64".
@@ -58,7 +68,8 @@ public:
     /// written.
     template <kernel_argument... Arguments>
     void operator()(Arguments&&... given) const {
-        std::array<detail::scalar_handle, sizeof...(Arguments)> scalars{node_of(given)...};
+        std::array<detail::scalar_handle, sizeof...(Arguments)> scalars{
+            detail::scalar_node_of(given)...};
         std::array<detail::raw_argument, sizeof...(Arguments)> arguments{
             detail::raw_argument_of<Arguments>(std::forward<Arguments>(given))...};
         detail::call_kernel(*program_, range_, group_, arguments, scalars);
@@ -71,12 +82,6 @@ public:
 
 private:
     explicit kernel(std::shared_ptr<detail::raw_program> program) : program_(std::move(program)) {}
-
-    template <class T>
-    static detail::scalar_handle node_of(const T& given) {
-        if constexpr (detail::device_scalar<T>) return given.node();
-        return {};
-    }
 
     template <class T>
     static void rebind(std::remove_reference_t<T>& given, const detail::raw_argument& argument,

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <sinter/base/error.hpp>
+#include <sinter/codegen/records.hpp>
 #include <sinter/exec/raw_launch.hpp>
 #include <sinter/expr/evaluate.hpp>
 
@@ -18,19 +19,26 @@ context context_of_scalars(std::span<const scalar_handle> scalars) {
 }
 
 /// A pointer gets an element on the device, and a value is read, which waits.
-void place_scalar(const context& owner, const kernel_parameter& parameter, const scalar_node& node,
-                  raw_argument& argument) {
+void place_scalar(const context& owner, const kernel_parameter& parameter,
+                  const scalar_handle& node, raw_argument& argument) {
     if (parameter.passes == kernel_parameter::kind::value) {
         argument.is = raw_argument::kind::value;
-        argument.value = node.value();
+        if (is_plain(argument.type))
+            argument.value = node->value();
+        else if (is_short_float(argument.type))
+            argument.value =
+                make_scalar({.kind = term_kind::cast, .type = element_type::float32}, {node})
+                    ->value();
+        else
+            argument.bytes = node->record().data();
         return;
     }
     argument.is = raw_argument::kind::whole;
-    argument.data = node.element();
+    argument.data = node->element();
     if (argument.data && !argument.is_written) return;
     // Scalars never change, so the kernel writes a copy.
     if (!argument.data || argument.data->owner == owner)
-        assign(argument.data = make_storage(owner, argument.type, {}), node.root());
+        assign(argument.data = make_storage(owner, argument.type, {}), node->root());
 }
 
 }  // namespace
@@ -48,7 +56,7 @@ void call_kernel(raw_program& program, const work_size& range, const work_size& 
     const kernel& work = *kernels.front();
     for (std::size_t k = 0; k != arguments.size(); ++k) {
         raw_argument& given = arguments[k];
-        if (scalars[k]) place_scalar(owner, work.parameters()[k], *scalars[k], given);
+        if (scalars[k]) place_scalar(owner, work.parameters()[k], scalars[k], given);
         if (given.is != raw_argument::kind::array && given.is != raw_argument::kind::whole)
             continue;
         if (!given.data)
@@ -64,6 +72,10 @@ void call_kernel(raw_program& program, const work_size& range, const work_size& 
     for (std::size_t k = 0; k != arguments.size(); ++k)
         if (scalars[k] && arguments[k].is_written)
             scalars[k] = std::make_shared<scalar_node>(arguments[k].data);
+}
+
+std::string define_in_opencl(std::initializer_list<element_type> types) {
+    return opencl_definitions(std::span(types));
 }
 
 }  // namespace detail

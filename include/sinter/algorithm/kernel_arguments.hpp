@@ -42,6 +42,37 @@ template <class T>
 concept writable_scalar = device_scalar<T> && std::is_lvalue_reference_v<T> &&
                           !std::is_const_v<std::remove_reference_t<T>>;
 
+template <operand T>
+element_type runtime_type_of() {
+    return runtime_type<value_type_of<T>>();
+}
+
+/// What a call holds beside the argument: a device scalar's node, or an array's element that is
+/// too large for a `number`.
+template <class T>
+scalar_handle scalar_node_of(const T& given) {
+    if constexpr (device_scalar<T>) {
+        return given.node();
+    } else if constexpr (host_scalar<T> && !element<T>) {
+        if constexpr (!is_real(type_of<T>)) return scalar<value_type_of<T>>(given).node();
+    }
+    return {};
+}
+
+template <class T>
+raw_argument raw_value_of(const T& given) {
+    using value_type = value_type_of<T>;
+    if constexpr (is_real(type_of<T>)) {
+        const number value =
+            number::of(static_cast<scalar_type<value_type>>(static_cast<value_type>(given)));
+        return {.type = value.type, .value = value};
+    } else if constexpr (element<T>) {
+        return {.type = runtime_type<T>(), .bytes = &given};
+    } else {
+        return {.type = runtime_type<value_type>()};
+    }
+}
+
 template <class T>
 raw_argument raw_argument_of(T&& given) {
     using kind = raw_argument::kind;
@@ -52,19 +83,20 @@ raw_argument raw_argument_of(T&& given) {
         return {.is = kind::part_value, .type = element_type::int64, .of_part = given};
     } else if constexpr (is_local_memory<plain>) {
         return []<class Element>(const local<Element>& memory) -> raw_argument {
-            return {.is = kind::local, .type = type_of<Element>, .count = memory.count};
+            return {.is = kind::local, .type = runtime_type<Element>(), .count = memory.count};
         }(given);
     } else if constexpr (device_scalar<T>) {
-        return {.is = kind::scalar, .type = type_of<T>, .is_writable = writable_scalar<T>};
+        return {
+            .is = kind::scalar, .type = runtime_type_of<T>(), .is_writable = writable_scalar<T>};
     } else if constexpr (host_scalar<T>) {
-        return {.type = type_of<T>, .value = number::of(static_cast<value_type_of<T>>(given))};
+        return raw_value_of(given);
     } else if constexpr (stored_array<T>) {
         return {.is = kind::array,
-                .type = type_of<T>,
+                .type = runtime_type_of<T>(),
                 .is_writable = !std::is_const_v<std::remove_reference_t<T>>,
                 .data = given.storage()};
     } else {
-        return {.is = kind::array, .type = type_of<T>, .data = eval(given).storage()};
+        return {.is = kind::array, .type = runtime_type_of<T>(), .data = eval(given).storage()};
     }
 }
 

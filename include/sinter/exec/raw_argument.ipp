@@ -4,27 +4,33 @@
 #include <fmt/ranges.h>
 
 #include <sinter/base/error.hpp>
-#include <sinter/codegen/text.hpp>
 #include <sinter/device/kernel.hpp>
 
 namespace sinter::detail {
 namespace {
 
-/// How an element lies in memory, in OpenCL C.
-std::string name_in_kernels(element_type type) { return lane_type{type}.stored().name(); }
-
-/// Whether a pointer may point at such elements. A `float4*` may point at floats, and the reverse.
-bool points_at(const kernel_parameter& parameter, element_type type) {
-    if (parameter.lane_type == type || parameter.bytes == 0) return true;
-    if (type == element_type::boolean && parameter.lane_type == element_type::int8) return true;
-    const std::string name = name_in_kernels(type);
-    return parameter.lane == name.substr(0, name.find_last_not_of("0123456789") + 1);
+/// A struct's name in the kernel is the user's choice, so only its size can be compared.
+bool is_struct_like(const kernel_parameter& parameter, element_type type) {
+    return parameter.lane.empty() && parameter.bytes == size_of(type);
 }
 
-bool takes_number(const kernel_parameter& parameter, element_type type) {
+/// Only the lanes must agree: a `float4*` may point at floats, and the reverse.
+bool points_at(const kernel_parameter& parameter, element_type type) {
+    using enum element_type;
+    if (parameter.lane_type == type || parameter.bytes == 0) return true;
+    if (is_structure(type)) return is_struct_like(parameter, type);
+    if (type == boolean) return parameter.lane_type == uint8 || parameter.lane_type == int8;
+    if (is_short_float(type))
+        return parameter.lane_type == uint16 || (type == float16 && parameter.lane == "half");
+    return parameter.lane_type == scalar_of(type);
+}
+
+bool takes_value(const kernel_parameter& parameter, element_type type) {
     if (parameter.bytes == 0) return true;
-    return parameter.lane_type && parameter.lanes == 1 &&
-           (is_floating(*parameter.lane_type) || !is_floating(type));
+    if (is_structure(type)) return is_struct_like(parameter, type);
+    if (!parameter.lane_type || parameter.lanes != lanes_of(type)) return false;
+    if (!is_real(type)) return parameter.lane_type == scalar_of(type);
+    return is_floating(*parameter.lane_type) || !is_floating(scalar_of(type));
 }
 
 bool suits(const kernel_parameter& parameter, const raw_argument& given) {
@@ -34,7 +40,7 @@ bool suits(const kernel_parameter& parameter, const raw_argument& given) {
         case value:
             return (given.is == argument::value || given.is == argument::scalar ||
                     given.is == argument::part_value) &&
-                   takes_number(parameter, given.type);
+                   takes_value(parameter, given.type);
         case input_pointer:
         case output_pointer:
             return (given.is == argument::array || given.is == argument::whole ||
@@ -63,7 +69,8 @@ std::string what_it_takes(const kernel_parameter& parameter) {
 }
 
 std::string what_it_is(const raw_argument& given) {
-    const std::string type = to_string(given.type);
+    std::string type = to_string(given.type);
+    if (is_structure(given.type)) type += fmt::format(" ({} bytes)", size_of(given.type));
     using enum raw_argument::kind;
     switch (given.is) {
         case scalar: return "a device scalar of " + type;
