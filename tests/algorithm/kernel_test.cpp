@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <sinter/exec/raw_source.hpp>
+#include <sinter/interop/opencl.hpp>
 
 #include "support/fixture.hpp"
 
@@ -123,6 +124,20 @@ TEST_P(Kernel, KeepsAWholeArrayOnEachPartUntilItChanges) {
     count.over(this_part::size, 2)(table, this_part::size, this_part::offset);
     look_up(at, sn::whole(table));
     EXPECT_TRUE(holds(at, {2, 0, 1, 2, 0, 1}));
+}
+
+TEST_P(Kernel, TrustsNoCopyOfWrappedMemory) {
+    std::vector<int> host_table = {1, 2, 0};
+    std::vector<int> host_at = {0, 1, 2, 0, 1, 2};
+    const sn::vector<int> table = sn::wrap_host(ctx, host_table);
+    sn::vector<int> at = sn::wrap_host(ctx, host_at);
+    look_up(at, sn::whole(table));
+    ctx.finish();
+    std::ranges::copy(std::vector{7, 8, 9}, host_table.begin());
+    look_up(at, sn::whole(table));
+    count.over(2, 2)(at, 1, -1);
+    ctx.finish();
+    EXPECT_EQ(host_at, (std::vector{-1, 9, 7, 8, 9, 7}));
 }
 
 TEST_P(Kernel, ReadsAndWritesDeviceScalars) {

@@ -45,11 +45,14 @@ public:
             grids.push_back(grid_of(part));
 
         const std::scoped_lock lock(state_.mutex);
-        for (const storage* data : arrays_) data->require_unmapped();
+        require_usable();
         for (const raw_argument& given : arguments_)
             if (given.data)
                 run_pending_before(state_, *given.data, given.is_written ? use::write : use::read);
-        for (storage* data : arrays_) data->materialise();
+        for (storage* data : arrays_) {
+            data->materialise();
+            if (data->is_shared()) data->replicas.clear();  // The program may have written it.
+        }
         for (std::size_t part = 0; part != grids.size(); ++part)
             if (!grids[part].empty()) set_arguments(part);
 
@@ -79,6 +82,17 @@ private:
                             "differently; give them one first extent, or pass it as whole(x)",
                             describe_argument(*kernels_.front(), k), to_string(given.data->shape),
                             to_string(leader_->shape)));
+        }
+    }
+
+    void require_usable() const {
+        for (const raw_argument& given : arguments_) {
+            if (!given.data) continue;
+            given.data->require_unmapped();
+            if (given.is_written)
+                given.data->require_writable();
+            else
+                given.data->require_readable();
         }
     }
 
