@@ -24,6 +24,7 @@
 #include "workloads/records.hpp"
 #include "workloads/functions.hpp"
 #include "workloads/nbody.hpp"
+#include "workloads/raw_kernel.hpp"
 #include "workloads/transfer.hpp"
 #include "workloads/split.hpp"
 #include "workloads/memory.hpp"

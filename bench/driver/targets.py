@@ -39,6 +39,10 @@ def against(row, peer, name, least, comparison=">="):
     return f"{row}: speed over {name}", lambda r: r.times(row, peer), comparison, least
 
 
+def over(row, other, comparison, limit):
+    return f"{row}: time over {other}", lambda r: r.us(row) / r.us(other), comparison, limit
+
+
 def further_part(r):
     many, one = "split/4-parts", "split/1-part"
     further = r.get(many, "launches") - r.get(one, "launches")
@@ -60,6 +64,7 @@ FIVE_POINTS = grid("stencil/5", "stencil/5-slices")
 SEVEN_POINTS = grid("stencil/7", "stencil/7-slices")
 STREAMS = grid("softmax", "slice", "broadcast")
 GRID = PLAIN_SUMS + OTHER_SUMS + TRANSPOSITIONS + FIVE_POINTS + SEVEN_POINTS + STREAMS
+RECORDS = ["complex", "complex-double", "half", "bfloat16", "field", "field-padded"]
 PARTS = "grid/stencil/4-parts"
 
 # Each is a description, a function of the results, a comparison and a limit.
@@ -71,6 +76,13 @@ EVERY_DEVICE = [
     host_cost("fuse/overwritten"),
     host_cost("fuse/chained"),
     ("grid/softmax: launches", lambda r: r.get("grid/softmax", "launches"), "<=", 1),
+    (
+        "kernel/call: µs above the bare calls",
+        lambda r: r.us("kernel/call") - r.us("kernel/call", "opencl"),
+        "<=",
+        0.5,
+    ),
+    ("nbody: time over by hand", lambda r: 1 / r.times("nbody", "opencl"), "<=", 1.1),
     (f"{PARTS}: rows moved a boundary", lambda r: r.get(PARTS, "rows_a_boundary"), "<=", 2),
 ]
 TARGETS = {
@@ -117,6 +129,9 @@ TARGETS = {
         against("grid/softmax", "pytorch", "PyTorch", 1, ">"),
         *(of_copy(row, 85) for row in FIVE_POINTS),
         *(of_copy(row, 75) for row in SEVEN_POINTS),
+        *(of_copy(f"records/{row}", 90) for row in RECORDS),
+        over("function/whole", "math", "<=", 1.05),
+        over("pipeline/sequence", "pipeline/overlapped", ">=", 1.6),
         *EVERY_DEVICE,
     ],
     "cpu": [
@@ -134,6 +149,7 @@ TARGETS = {
         of_copy("dot", 90),
         against("lorenz", "openmp", "OpenMP", 1, ">"),
         against("black-scholes", "openmp", "OpenMP", 4),
+        over("function/within", "math", "<=", 1.1),
         *(
             against(row, peer, name, 2 if row in TRANSPOSITIONS else 1)
             for row in GRID

@@ -2,6 +2,7 @@
 
 // Everything that needs no optional library.
 
+#include <sinter/algorithm/kernel.hpp>
 #include <sinter/algorithm/random.hpp>
 #include <sinter/algorithm/reduce.hpp>
 #include <sinter/algorithm/reduce_axes.hpp>

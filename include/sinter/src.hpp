@@ -3,6 +3,7 @@
 // The compiled part of Sinter, for builds without CMake: include this in one source file of its
 // own, and link OpenCL and fmt. scripts/update-src writes the list.
 
+#include <sinter/algorithm/kernel.ipp>
 #include <sinter/algorithm/random.ipp>
 #include <sinter/base/c_text.ipp>
 #include <sinter/base/element_value.ipp>
@@ -30,6 +31,7 @@
 #include <sinter/codegen/sweep.ipp>
 #include <sinter/codegen/text.ipp>
 #include <sinter/codegen/user_source.ipp>
+#include <sinter/device/build_options.ipp>
 #include <sinter/device/copy_batch.ipp>
 #include <sinter/device/device.ipp>
 #include <sinter/device/foreign.ipp>
@@ -41,6 +43,7 @@
 #include <sinter/device/impl/host_transfer.ipp>
 #include <sinter/device/impl/lifetime.ipp>
 #include <sinter/device/impl/opencl.ipp>
+#include <sinter/device/impl/parameter_table.ipp>
 #include <sinter/device/impl/pending_writes.ipp>
 #include <sinter/device/impl/pocl_grids.ipp>
 #include <sinter/device/impl/raw_range.ipp>
@@ -63,6 +66,10 @@
 #include <sinter/exec/partition.ipp>
 #include <sinter/exec/pieces.ipp>
 #include <sinter/exec/plan.ipp>
+#include <sinter/exec/raw_argument.ipp>
+#include <sinter/exec/raw_launch.ipp>
+#include <sinter/exec/raw_program.ipp>
+#include <sinter/exec/raw_source.ipp>
 #include <sinter/exec/recording.ipp>
 #include <sinter/exec/sharing.ipp>
 #include <sinter/exec/split_launch.ipp>

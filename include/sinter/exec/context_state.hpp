@@ -21,6 +21,7 @@ struct part_state {
 
     /// Launches, and now and then waits, so that the queue cannot grow without bound.
     void launch(kernel& work, std::int64_t groups);
+    void launch(kernel& work, const launch_grid& grid);
 
     /// The first word is 0 between launches. Growing keeps the first `kept` words.
     void reserve_scratch(std::size_t words, std::size_t kept);
@@ -31,6 +32,8 @@ struct part_state {
     buffer scratch;
 
 private:
+    void wait_now_and_then();
+
     std::size_t launches_since_wait_ = 0;
 };
 

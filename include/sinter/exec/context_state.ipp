@@ -64,11 +64,20 @@ part_state::part_state(const device& target, counters& counts, const queue* sibl
                                    : queue(target, counts, sibling)),
       tuned(policy_for(target.info(), options)) {}
 
-void part_state::launch(kernel& work, std::int64_t groups) {
+void part_state::wait_now_and_then() {
     if (++launches_since_wait_ == launches_between_waits) {
         launches_since_wait_ = 0;
         commands.finish();
     }
+}
+
+void part_state::launch(kernel& work, const launch_grid& grid) {
+    wait_now_and_then();
+    commands.launch(work, grid);
+}
+
+void part_state::launch(kernel& work, std::int64_t groups) {
+    wait_now_and_then();
     commands.launch(work, static_cast<std::size_t>(groups), tuned.group_size);
 }
 

@@ -214,8 +214,7 @@ private:
     void enqueue(std::size_t part, const launch_grid& grid) const {
         if (grid.empty()) return;
         part_state& device = *state_.parts[part];
-        device.launch(*kernels_[part], 0);  // No work, but it counts towards the queue's bound.
-        device.commands.launch(*kernels_[part], grid);
+        device.launch(*kernels_[part], grid);
         if (state_.has_several_devices) device.commands.flush();
     }
 

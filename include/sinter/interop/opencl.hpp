@@ -106,7 +106,7 @@ template <element T, class... Sizes>
 array<T, sizeof...(Sizes)> wrap(const context& devices, const std::vector<_cl_mem*>& buffers,
                                 Sizes... sizes) {
     return array<T, sizeof...(Sizes)>(detail::wrap_buffers(
-        devices, detail::runtime_type<T>, detail::make_extents(sizes...), buffers));
+        devices, detail::runtime_type<T>(), detail::make_extents(sizes...), buffers));
 }
 
 template <element T, class... Sizes>
@@ -121,9 +121,9 @@ template <element T, class... Sizes>
     requires detail::wrapped_sizes<Sizes...>
 array<T, sizeof...(Sizes)> wrap_svm(const context& devices, const std::vector<T*>& pointers,
                                     Sizes... sizes) {
-    return array<T, sizeof...(Sizes)>(
-        detail::wrap_svm_pointers(devices, detail::runtime_type<T>, detail::make_extents(sizes...),
-                                  std::vector<void*>(pointers.begin(), pointers.end())));
+    return array<T, sizeof...(Sizes)>(detail::wrap_svm_pointers(
+        devices, detail::runtime_type<T>(), detail::make_extents(sizes...),
+        std::vector<void*>(pointers.begin(), pointers.end())));
 }
 
 template <element T, class... Sizes>
@@ -144,7 +144,7 @@ detail::host_wrapper<detail::memory_element<Range>, sizeof...(Sizes)> wrap_host(
     const detail::extents shape = detail::make_extents(sizes...);
     detail::require_host_size(shape, std::ranges::size(host));
     array<value_type, sizeof...(Sizes)> wrapper(detail::wrap_host_memory(
-        devices, detail::runtime_type<value_type>, shape, std::ranges::data(host), is_writable));
+        devices, detail::runtime_type<value_type>(), shape, std::ranges::data(host), is_writable));
     if constexpr (is_writable)
         return wrapper;
     else
