@@ -6,7 +6,8 @@ namespace sinter::detail {
 
 /// How one queue moves data to and from the host.
 struct transfer_policy {
-    /// Through pinned memory, for a device with memory of its own. Otherwise buffers are mapped.
+    /// For a device with memory of its own: through pinned memory and, if asynchronous, on queues
+    /// of their own. Otherwise buffers are mapped.
     bool staged = false;
 
     /// Below these sizes a transfer is one plain OpenCL call.

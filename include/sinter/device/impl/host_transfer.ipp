@@ -1,6 +1,7 @@
 #include <sinter/device/impl/host_transfer.hpp>
 
 #include <sinter/device/impl/copy_team.hpp>
+#include <sinter/device/impl/pinned_blocks.hpp>
 #include <sinter/device/impl/queue_state.hpp>
 
 namespace sinter::detail {
@@ -13,7 +14,7 @@ void write_from_host(const raw_range& to, const std::byte* host) {
             copy_team(policy, to.bytes).copy(mapped.data(), host, to.bytes);
             return;
         }
-        if (to.owner->staging.upload(to, host)) return;
+        if (!is_pinned_for(to, host) && to.owner->staging.upload(to, host)) return;
     }
     to.write(host);
 }
@@ -26,7 +27,7 @@ void read_to_host(const raw_range& from, std::byte* host) {
             copy_team(policy, from.bytes).copy(host, mapped.data(), from.bytes);
             return;
         }
-        if (from.owner->staging.download(from, host)) return;
+        if (!is_pinned_for(from, host) && from.owner->staging.download(from, host)) return;
     }
     from.read(host);
 }

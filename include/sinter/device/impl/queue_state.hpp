@@ -67,6 +67,7 @@ struct queue_state {
 
     std::once_flag side_commands_created;
     cl::CommandQueue side_commands;  ///< Out of order, for fills that should use many cores.
+    std::shared_ptr<struct transfer_lanes> lanes;  ///< See `lanes_of`.
 };
 
 }  // namespace sinter::detail

@@ -23,6 +23,9 @@ struct raw_range {
     cl::Event start_read(void* host) const;
     cl::Event start_write(const void* host) const;
 
+    /// On this range's queue, into as many bytes of the same OpenCL context. Does not wait.
+    cl::Event start_copy(const raw_range& to) const;
+
     /// Waits for an event of this range's queue.
     void wait(const cl::Event& event) const;
 

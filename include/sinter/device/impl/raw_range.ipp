@@ -75,6 +75,16 @@ cl::Event raw_range::start_write(const void* host) const {
     return event;
 }
 
+cl::Event raw_range::start_copy(const raw_range& to) const {
+    cl::Event event;
+    owner->enqueue("copy between buffers", [&] {
+        return clEnqueueCopyBuffer(owner->commands(), memory, to.memory, offset, to.offset, bytes,
+                                   0, nullptr, &event());
+    });
+    owner->commands.flush();
+    return event;
+}
+
 void raw_range::wait(const cl::Event& event) const {
     owner->check(event.wait(), "complete a transfer");
 }
