@@ -3,6 +3,7 @@
 
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(Eigen3 3.4 QUIET NO_MODULE)
 
 set(SINTER_TEST_FILES_WITH "" CACHE STRING "Build only the test files that hold this text")
 
@@ -16,7 +17,8 @@ add_library(sinter_testing INTERFACE)
 target_include_directories(sinter_testing INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(sinter_testing SYSTEM INTERFACE ${SINTER_CLHPP_INCLUDE_DIR})
 target_link_libraries(sinter_testing INTERFACE
-    sinter::sinter fmt::fmt GTest::gtest $<TARGET_NAME_IF_EXISTS:GTest::gmock> rapidcheck)
+    sinter::sinter fmt::fmt GTest::gtest $<TARGET_NAME_IF_EXISTS:GTest::gmock> rapidcheck
+    $<TARGET_NAME_IF_EXISTS:Eigen3::Eigen>)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER support EXCLUDE REGEX "_test\\.cpp$")
@@ -26,6 +28,10 @@ if(support)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+if(NOT Eigen3_FOUND)
+    message(WARNING "Eigen 3.4 was not found, so interop/eigen.hpp goes untested")
+    list(FILTER sources EXCLUDE REGEX "/eigen_test\\.cpp$")
+endif()
 foreach(source IN LISTS sources)
     if(SINTER_TEST_FILES_WITH)
         file(STRINGS ${source} matches REGEX ${SINTER_TEST_FILES_WITH} LIMIT_COUNT 1)
