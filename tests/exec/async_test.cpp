@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <complex>
 #include <map>
 #include <span>
 #include <thread>
@@ -8,6 +9,7 @@
 #include <sinter/device/transfer.hpp>
 #include <sinter/exec/context_state.hpp>
 #include <sinter/expr/async.hpp>
+#include <sinter/interop/opencl.hpp>
 
 #include "support/fixture.hpp"
 
@@ -133,6 +135,25 @@ TEST_P(AsyncTransfers, OtherViewsAndExpressionsAreEvaluated) {
     EXPECT_EQ(sn::to_host_async(x + x).get(), (std::vector{2, 0, 4, 0, 6, 0}));
     const sn::vector<bool> mask(ctx, {true, false, true});
     EXPECT_EQ(sn::to_host_async(mask).get(), (std::vector{true, false, true}));
+}
+
+TEST_P(AsyncTransfers, AMemberIsNotItsWholeElement) {
+    const std::vector<std::complex<float>> in{{1, 2}, {3, 4}, {5, 6}};
+    sn::vector<std::complex<float>> z(ctx, 3);
+    const auto up = sn::from_host_async(z, in);
+    EXPECT_EQ(sn::to_host_async(z).get(), in);
+    EXPECT_EQ(sn::to_host_async(imag(z)).get(), (std::vector<float>{2, 4, 6}));
+}
+
+TEST_P(AsyncTransfers, WrappedMemoryIsWrittenInPlace) {
+    const pinned_ints in = pinned_counting(ctx, size);
+    std::vector<int> memory(size, 7);
+    ints x = sn::wrap_host(ctx, memory);
+    auto before = sn::to_host_async(x);
+    const auto up = sn::from_host_async(x, in);
+    ctx.finish();
+    EXPECT_EQ(memory, plain(in));
+    EXPECT_EQ(before.get(), std::vector(size, 7));
 }
 
 TEST_P(AsyncTransfers, InsideFuseStatementsKeepTheirOrder) {

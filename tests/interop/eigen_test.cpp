@@ -50,10 +50,21 @@ TEST_P(EigenInterop, ElementsKeepTheirPlacesInEitherOrder) {
     EXPECT_EQ(ctx.stats().launches, launches);
 }
 
+TEST_P(EigenInterop, ComplexElementsAreNotConjugated) {
+    using complex = std::complex<float>;
+    const Eigen::MatrixXcf host{{complex(1, 2), complex(3, 4)}, {complex(5, 6), complex(7, 8)}};
+    const sn::matrix<complex> z = sn::from_eigen(host);
+    EXPECT_EQ(z.to_host(), (std::vector<complex>{{1, 2}, {3, 4}, {5, 6}, {7, 8}}));
+    EXPECT_TRUE(same(sn::to_eigen(z), host));
+    EXPECT_TRUE(same(sn::to_eigen(sn::from_eigen(host.adjoint())), host.adjoint()));
+}
+
 TEST_P(EigenInterop, SlowLargeMatricesAreReorderedOnTheDevice) {
     const std::uint64_t launches = ctx.stats().launches;
     expect_round_trip<MatrixXf>(301, 223);
     EXPECT_GT(ctx.stats().launches, launches);
+    const Eigen::MatrixXcf waves = Eigen::MatrixXcf::Random(223, 301);
+    EXPECT_TRUE(same(sn::to_eigen(sn::from_eigen(waves)), waves));
 }
 
 TEST_P(EigenInterop, BlocksMapsAndExpressionsAreRead) {

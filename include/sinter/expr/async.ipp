@@ -1,5 +1,6 @@
 #include <sinter/expr/async.hpp>
 
+#include <sinter/expr/element_place.hpp>
 #include <sinter/expr/lowering.hpp>
 
 namespace sinter::detail {
@@ -16,12 +17,13 @@ bool keeps_neighbours(const index_map& map) {
     return true;
 }
 
-/// The array and the position at which a non-empty operand's elements lie in a run, or null.
-std::pair<storage_handle, std::int64_t> locate_run(const term& operand) {
-    for (const term* next = &operand;
-         next->kind == term_kind::remap || next->kind == term_kind::reshape;
-         next = next->operands[0]) {
-        if (next->kind == term_kind::remap && !keeps_neighbours(next->get<index_map>())) return {};
+/// The first element of a non-empty operand that is a run of whole elements; else it has no data.
+element_place locate_run(const term& operand) {
+    for (const term* next = &operand; next->kind != term_kind::array; next = next->operands[0]) {
+        const bool keeps_run =
+            next->kind == term_kind::reshape ||
+            (next->kind == term_kind::remap && keeps_neighbours(next->get<index_map>()));
+        if (!keeps_run) return {};
     }
     return locate_element(operand);
 }
@@ -32,8 +34,8 @@ transfer_handle start_upload(const term& target, const void* host, std::size_t s
     const extents shape = shape_of(target);
     require_host_size(shape, size);
     if (size == 0) return {};
-    if (const auto [data, first] = locate_run(target); data)
-        return start_writing(*data, first, shape.size(), host);
+    if (const element_place run = locate_run(target); run.data)
+        return start_writing(*run.data, run.position, shape.size(), host);
 
     const storage_handle values = make_storage(context_for(target), target.type, shape);
     transfer_handle transfer = start_writing(*values, 0, shape.size(), host);
@@ -47,9 +49,9 @@ transfer_handle start_download(const term& source, void* host, std::size_t size)
     const extents shape = shape_of(source);
     require_host_size(shape, size);
     if (size == 0) return {};
-    auto [data, first] = locate_run(source);
-    if (!data) data = evaluate(source, source.type, shape.rank(), nullptr);
-    return start_reading(data, first, shape.size(), host);
+    element_place run = locate_run(source);
+    if (!run.data) run.data = evaluate(source, source.type, shape.rank(), nullptr);
+    return start_reading(run.data, run.position, shape.size(), host);
 }
 
 }  // namespace sinter::detail

@@ -7,7 +7,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <sinter/sinter.hpp>
+#include <sinter/base/error.hpp>
+#include <sinter/expr/array.hpp>
+#include <sinter/expr/reshaping.hpp>
 
 // Copies between Eigen's dense objects and arrays. Element (i, j) stays element (i, j), whatever
 // the storage order.
