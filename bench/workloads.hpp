@@ -26,6 +26,7 @@
 #include "workloads/nbody.hpp"
 #include "workloads/raw_kernel.hpp"
 #include "workloads/transfer.hpp"
+#include "workloads/pipeline.hpp"
 #include "workloads/split.hpp"
 #include "workloads/memory.hpp"
 // clang-format on

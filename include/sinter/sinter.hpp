@@ -11,6 +11,7 @@
 #include <sinter/exec/context.hpp>
 #include <sinter/exec/fuse.hpp>
 #include <sinter/expr/array.hpp>
+#include <sinter/expr/async.hpp>
 #include <sinter/expr/complex.hpp>
 #include <sinter/expr/constant.hpp>
 #include <sinter/expr/function.hpp>

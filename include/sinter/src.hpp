@@ -31,10 +31,12 @@
 #include <sinter/codegen/sweep.ipp>
 #include <sinter/codegen/text.ipp>
 #include <sinter/codegen/user_source.ipp>
+#include <sinter/device/async_batch.ipp>
 #include <sinter/device/build_options.ipp>
 #include <sinter/device/copy_batch.ipp>
 #include <sinter/device/device.ipp>
 #include <sinter/device/foreign.ipp>
+#include <sinter/device/impl/async_transfer.ipp>
 #include <sinter/device/impl/buffer_pool.ipp>
 #include <sinter/device/impl/built_program.ipp>
 #include <sinter/device/impl/copy_team.ipp>
@@ -49,6 +51,7 @@
 #include <sinter/device/impl/raw_range.ipp>
 #include <sinter/device/impl/staging.ipp>
 #include <sinter/device/kernel.ipp>
+#include <sinter/device/pinned_memory.ipp>
 #include <sinter/device/queue.ipp>
 #include <sinter/device/selector.ipp>
 #include <sinter/device/transfer.ipp>
@@ -58,6 +61,7 @@
 #include <sinter/exec/exchange.ipp>
 #include <sinter/exec/fault_ledger.ipp>
 #include <sinter/exec/footprint.ipp>
+#include <sinter/exec/future.ipp>
 #include <sinter/exec/host_access.ipp>
 #include <sinter/exec/host_memory.ipp>
 #include <sinter/exec/kernel_launch.ipp>
@@ -65,6 +69,7 @@
 #include <sinter/exec/mailbox.ipp>
 #include <sinter/exec/partition.ipp>
 #include <sinter/exec/pieces.ipp>
+#include <sinter/exec/pinned_allocator.ipp>
 #include <sinter/exec/plan.ipp>
 #include <sinter/exec/raw_argument.ipp>
 #include <sinter/exec/raw_launch.ipp>
@@ -75,6 +80,7 @@
 #include <sinter/exec/split_launch.ipp>
 #include <sinter/exec/storage.ipp>
 #include <sinter/exec/tape.ipp>
+#include <sinter/expr/async.ipp>
 #include <sinter/expr/axis_reduction.ipp>
 #include <sinter/expr/element_place.ipp>
 #include <sinter/expr/evaluate.ipp>

@@ -1,6 +1,6 @@
 # The programs that process_test.cpp runs.
 
-foreach(name count_builds exit_after_launch global_vector)
+foreach(name count_builds exit_after_launch exit_during_transfers global_vector)
     add_executable(${name} programs/${name}.cpp)
     target_link_libraries(${name} PRIVATE sinter::sinter)
     add_dependencies(process_test ${name})

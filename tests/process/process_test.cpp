@@ -48,6 +48,11 @@ TEST_P(Process, ExitJustAfterALaunchIsClean) {
     EXPECT_EQ(run("exit_after_launch"), 0) << "with warm caches";
 }
 
+TEST_P(Process, ExitDuringTransfersIsClean) {
+    EXPECT_EQ(run("exit_during_transfers"), 0);
+    EXPECT_EQ(run("exit_during_transfers staged"), 0);
+}
+
 // A crash at exit is a race, which PoCL 3.1 loses about one time in six.
 TEST_P(Process, SlowRepeatedExitsAreClean) {
     for (int attempt = 0; attempt < 12; ++attempt) {

@@ -9,6 +9,7 @@
 
 #include <sinter/base/error.hpp>
 #include <sinter/codegen/cpu_math.hpp>
+#include <sinter/device/async_batch.hpp>
 #include <sinter/device/weights.hpp>
 #include <sinter/exec/exchange.hpp>
 #include <sinter/exec/recording.hpp>
@@ -117,7 +118,7 @@ void context_state::finish() {
     std::unique_lock lock(mutex);
     run_all_pending(*this);
     lock.unlock();
-    for (const auto& part : parts) part->commands.finish();
+    for (const auto& part : parts) finish_with_transfers(part->commands);
     lock.lock();
     for (host_memory* wrapped : wrapped_host_memory) wrapped->give_to_host();
     faults.report_all(*this);

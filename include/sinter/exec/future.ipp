@@ -3,6 +3,7 @@
 #include <sinter/base/error.hpp>
 #include <sinter/device/async_batch.hpp>
 #include <sinter/exec/context_state.hpp>
+#include <sinter/exec/host_access.hpp>
 #include <sinter/exec/recording.hpp>
 
 namespace sinter::detail {
@@ -35,9 +36,7 @@ namespace {
 template <class Start>
 void start_each_part(const storage& data, interval range, std::unique_lock<std::mutex>& lock,
                      Start start) {
-    boost::container::small_vector<buffer_range, 4> pieces;
-    for (std::size_t part = 0; part != data.parts.size(); ++part)
-        pieces.push_back(data.bytes_in(part, data.parts[part], range & data.parts[part].range));
+    const host_pieces pieces = pieces_of(data, range);
     lock.unlock();
     std::size_t offset = 0;
     for (const buffer_range& piece : pieces) {
@@ -52,14 +51,7 @@ transfer_handle start_writing(storage& data, std::int64_t first, std::int64_t co
                               const void* host) {
     auto transfer = std::make_shared<element_transfer>(data.owner);
     std::unique_lock lock(data.owner.state().mutex);
-    data.require_unmapped();
-    run_pending_before(data.owner.state(), data, use::write);
-    if (count == data.shape.size()) {
-        data.reserve();
-        data.suspect = {};
-    } else {
-        data.materialise();
-    }
+    prepare_write(data, count);
     start_each_part(data, {first, first + count}, lock,
                     [&](const buffer_range& to, std::size_t at) {
                         transfer->batch.upload(to, static_cast<const std::byte*>(host) + at);

@@ -1,6 +1,6 @@
 // The host's reads, writes and maps of a storage, and copies between storages.
 
-#include <sinter/exec/storage_handle.hpp>
+#include <sinter/exec/host_access.hpp>
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -15,22 +15,21 @@
 namespace sinter::detail {
 namespace {
 
-using host_pieces = boost::container::small_vector<buffer_range, 4>;
+// The context is locked.
+void prepare_read(storage& data) {
+    context_state& state = data.owner.state();
+    data.require_unmapped();
+    run_pending_before(state, data, use::read);
+    state.faults.report(state, data.suspect);
+}
+
+}  // namespace
 
 host_pieces pieces_of(const storage& data, interval range) {
     host_pieces pieces;
     for (std::size_t part = 0; part != data.parts.size(); ++part)
         pieces.push_back(data.bytes_in(part, data.parts[part], range & data.parts[part].range));
     return pieces;
-}
-
-// The context is locked in all of these.
-
-void prepare_read(storage& data) {
-    context_state& state = data.owner.state();
-    data.require_unmapped();
-    run_pending_before(state, data, use::read);
-    state.faults.report(state, data.suspect);
 }
 
 void prepare_write(storage& data, std::int64_t count) {
@@ -40,8 +39,6 @@ void prepare_write(storage& data, std::int64_t count) {
     data.reserve();
     data.suspect = {};
 }
-
-}  // namespace
 
 void read_elements(storage& data, std::int64_t first, std::int64_t count, void* host) {
     context_state& state = data.owner.state();
