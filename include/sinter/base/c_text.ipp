@@ -19,6 +19,9 @@ std::size_t token_length(std::string_view text) {
         while (end < text.size() && text[end] != text[0]) end += text[end] == '\\' ? 2 : 1;
         return end + 1;
     }
+    if (const std::size_t end = text.find_first_not_of(c_word_characters);
+        text[0] >= '0' && text[0] <= '9' && end < text.size() - 1 && text[end] == '\'')
+        return end + 1 + std::min(token_length(text.substr(end + 1)), text.size());  // 1'000
     return std::max({text.find_first_not_of(c_spaces), text.find_first_not_of(c_word_characters),
                      std::size_t{1}});
 }

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <utility>
 
 #include <sinter/base/c_text.hpp>
 #include <sinter/base/error.hpp>
@@ -41,6 +43,17 @@ static inline {value} {table}_at({table} table, long i) {
          {"scalar", is_complex(type) ? opencl_name(scalar_of(type)) : ""}});
 }
 
+/// The `T` of `const T*`, if it is one word that OpenCL C lacks; otherwise nothing.
+std::string_view alias_in(std::string_view spelling) {
+    constexpr auto own = std::to_array<std::string_view>(
+        {"bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "half"});
+    std::vector<std::string_view> words = tokens_of(spelling);
+    std::erase_if(words, [](std::string_view word) {
+        return is_blank_token(word) || word == "const" || word == "*" || word == "&";
+    });
+    return words.size() == 1 && std::ranges::count(own, words[0]) == 0 ? words[0] : "";
+}
+
 /// Gives C++'s spellings their meaning, renames functions and structs, and checks each index.
 class body_translator {
 public:
@@ -48,7 +61,7 @@ public:
         : defined_(defined), tokens_(tokens_of(body)) {
         for (std::size_t k = 0; k != tokens_.size(); ++k)
             if (next_after(k) == "(" && is_name(k))
-                if (const user_function* callee = find(tokens_[k])) add_callee(tokens_[k], *callee);
+                if (const user_function* callee = find(qualified(k))) add_callee(k, *callee);
         for (const element_type type : structs_within(defined.types))
             types_.emplace(opencl_name(type), opencl_name(type, struct_names::unique));
         for (int bits = 8; bits <= 64; bits *= 2)
@@ -58,6 +71,11 @@ public:
                     opencl_name(integer_type(static_cast<std::size_t>(bits / 8), is_signed)));
     }
 
+    void add_alias(std::string_view spelling, element_type type) {
+        if (const std::string_view alias = alias_in(spelling); !alias.empty())
+            types_.insert_or_assign(std::string(alias), value_type_name(type));
+    }
+
     std::string text() {
         std::string result;
         for (std::size_t k = 0; k != tokens_.size(); ++k) result += translated(k);
@@ -65,35 +83,58 @@ public:
     }
 
 private:
-    std::string_view next_after(std::size_t k) const {
-        const auto rest = std::span(tokens_).subspan(k + 1);
-        const auto found = std::ranges::find_if_not(rest, is_blank_token);
-        return found == rest.end() ? "" : *found;
+    /// These two pass over blanks, and give the number of tokens at either end.
+    std::size_t after(std::size_t k) const {
+        while (++k < tokens_.size())
+            if (!is_blank_token(tokens_[k])) return k;
+        return tokens_.size();
     }
 
-    std::string_view last_before(std::size_t k) const {
+    std::size_t before(std::size_t k) const {
         while (k-- != 0)
-            if (!is_blank_token(tokens_[k])) return tokens_[k];
-        return "";
+            if (!is_blank_token(tokens_[k])) return k;
+        return tokens_.size();
+    }
+
+    std::string_view at(std::size_t k) const { return k < tokens_.size() ? tokens_[k] : ""; }
+    std::string_view next_after(std::size_t k) const { return at(after(k)); }
+    std::string_view last_before(std::size_t k) const { return at(before(k)); }
+
+    bool is_qualifier(std::size_t k) const {
+        return is_identifier(at(k)) && next_after(k) == "::" && at(k) != "return" &&
+               at(k) != "else" && at(k) != "do" && at(k) != "const";
+    }
+
+    std::string qualified(std::size_t k) const {
+        if (last_before(k) != "::") return std::string(at(k));
+        const std::size_t scope = before(before(k));
+        return fmt::format("{}::{}", is_qualifier(scope) ? qualified(scope) : "", at(k));
+    }
+
+    const function_parameter* parameter_at(std::size_t k) const {
+        const auto found = std::ranges::find(defined_.parameters, at(k), &function_parameter::name);
+        return found != defined_.parameters.end() ? &*found : nullptr;
     }
 
     bool is_name(std::size_t k) const {
         return is_identifier(tokens_[k]) && last_before(k) != "." && last_before(k) != "->";
     }
 
-    void add_callee(std::string_view name, const user_function& callee) {
-        if (!callees_.emplace(name, callee.symbol).second) return;
+    void add_callee(std::size_t k, const user_function& callee) {
+        replaced_.emplace(k, callee.symbol);
         for (const std::string& needed : callee.definitions)
             if (std::ranges::count(defined_.definitions, needed) == 0)
                 defined_.definitions.push_back(needed);
-        defined_.types.insert(defined_.types.end(), callee.types.begin(), callee.types.end());
+        for (const element_type type : callee.types)
+            if (std::ranges::count(defined_.types, type) == 0) defined_.types.push_back(type);
         defined_.has_loop = defined_.has_loop || callee.has_loop;
     }
 
     std::string translated(std::size_t k) {
         const std::string_view token = tokens_[k];
-        if (token == "::" || next_after(k) == "::")
-            return is_identifier(token) || token == "::" ? "" : std::string(token);
+        if (replaced_.contains(k)) return replaced_.at(k);
+        if (is_qualifier(k)) return "";
+        if (token == "::") return is_qualifier(before(k)) ? "" : " ";
         if (token == "[") {
             are_tables_.push_back(std::exchange(is_table_next_, false));
             return are_tables_.back() ? ", (" : "[";
@@ -104,12 +145,13 @@ private:
             return is_table ? "))" : "]";
         }
         if (is_name(k)) return translated_name(k);
-        return token[0] >= '0' && token[0] <= '9' ? with_one_l(token) : std::string(token);
+        return token[0] >= '0' && token[0] <= '9' ? plain_literal(token) : std::string(token);
     }
 
-    // OpenCL's `long long` has 128 bits.
-    static std::string with_one_l(std::string_view literal) {
+    // OpenCL's `long long` has 128 bits, and its numbers have no separators.
+    static std::string plain_literal(std::string_view literal) {
         std::string result(literal);
+        std::erase(result, '\'');
         if (const auto at = result.find_first_of("lL"); at != result.find_last_of("lL"))
             result.erase(at, 1);
         return result;
@@ -119,19 +161,23 @@ private:
         std::string token(tokens_[k]);
         if (token == "long" && next_after(k) == "long") return "";
         if (token == "for" || token == "while" || token == "goto") defined_.has_loop = true;
-        const auto parameter =
-            std::ranges::find(defined_.parameters, token, &function_parameter::name);
-        if (parameter != defined_.parameters.end()) {
-            is_table_next_ = parameter->is_table && next_after(k) == "[";
-            return is_table_next_ ? table_type_name(parameter->type) + "_at(" + token : token;
-        }
-        const auto& names = next_after(k) == "(" && callees_.contains(token) ? callees_ : types_;
-        return names.contains(token) ? names.at(token) : token;
+        const function_parameter* const parameter = parameter_at(k);
+        if (parameter == nullptr) return types_.contains(token) ? types_.at(token) : token;
+        if (parameter->is_table && next_after(k) == ".") drop_empty_parentheses(after(after(k)));
+        is_table_next_ = parameter->is_table && next_after(k) == "[";
+        return is_table_next_ ? table_type_name(parameter->type) + "_at(" + token : token;
+    }
+
+    /// `table.size()` is `table.size`.
+    void drop_empty_parentheses(std::size_t k) {
+        if (next_after(k) != "(" || next_after(after(k)) != ")") return;
+        replaced_.emplace(after(k), "");
+        replaced_.emplace(after(after(k)), "");
     }
 
     user_function& defined_;
     std::vector<std::string_view> tokens_;
-    std::map<std::string, std::string> callees_;
+    std::map<std::size_t, std::string> replaced_;  ///< By the token's number.
     std::map<std::string, std::string> types_;
     std::vector<bool> are_tables_;  ///< For each open bracket.
     bool is_table_next_ = false;
@@ -150,7 +196,8 @@ std::string table_type_name(element_type type) {
 
 user_function translate_function(std::string_view name, element_type result,
                                  std::vector<function_parameter> parameters, std::string_view body,
-                                 const function_finder& find) {
+                                 const function_finder& find,
+                                 std::span<const std::string_view> spellings) {
     require_identifier(name);
     user_function defined{{}, result, std::move(parameters), {}, {result}};
     std::vector<std::string> declared;
@@ -161,8 +208,11 @@ user_function translate_function(std::string_view name, element_type result,
         defined.types.push_back(next.type);
         if (next.is_table) defined.definitions.push_back(table_definition(next.type));
     }
-    const std::string rest = fmt::format("({}) {{\n    {}\n}}\n", fmt::join(declared, ", "),
-                                         body_translator(defined, body, find).text());
+    body_translator translator(defined, body, find);
+    for (std::size_t k = 0; k != spellings.size(); ++k)
+        translator.add_alias(spellings[k], k == 0 ? result : defined.parameters.at(k - 1).type);
+    const std::string rest =
+        fmt::format("({}) {{\n    {}\n}}\n", fmt::join(declared, ", "), translator.text());
     defined.symbol = unique_name(name, value_type_name(result) + rest);
     defined.definitions.push_back(
         fmt::format("static inline {} {}{}", value_type_name(result), defined.symbol, rest));

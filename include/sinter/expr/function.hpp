@@ -7,6 +7,7 @@
 #include <boost/preprocessor/seq/variadic_seq_to_seq.hpp>
 #include <boost/preprocessor/stringize.hpp>
 #include <boost/preprocessor/tuple/elem.hpp>
+#include <typeinfo>
 
 #include <sinter/expr/function_scope.hpp>
 #include <sinter/expr/members.hpp>
@@ -58,14 +59,20 @@ public:
     function(std::string_view name,
              const std::array<std::string_view, sizeof...(Parameters)>& parameters,
              std::string_view body, const char* file = __builtin_FILE(),
-             int line = __builtin_LINE(), const char* unit = "") {
+             int line = __builtin_LINE())
+        : function(name, parameters, body, detail::definition_site{file, line}) {}
+
+    /// For the macro.
+    function(std::string_view name,
+             const std::array<std::string_view, sizeof...(Parameters)>& parameters,
+             std::string_view body, const detail::definition_site& site) {
         std::size_t k = 0;
         defined_ = detail::define_function(
             name, detail::runtime_type<result_type>(),
             {{std::string(parameters[k++]),
               detail::runtime_type<typename detail::parameter_traits<Parameters>::type>(),
               detail::parameter_traits<Parameters>::is_table}...},
-            body, {file, line, unit});
+            body, site);
     }
 
     /// With nothing but single values and whole arrays, it gives a `scalar`.
@@ -74,6 +81,7 @@ public:
         static_assert(sizeof...(Arguments) == sizeof...(Parameters),
                       "this function takes another number of arguments");
         if constexpr (sizeof...(Arguments) == sizeof...(Parameters)) {
+            if (!defined_.name) detail::throw_undefined_function();
             constexpr bool is_one_value =
                 ((single_value<Arguments> || detail::parameter_traits<Parameters>::is_table) &&
                  ...);
@@ -91,14 +99,30 @@ private:
 #define SINTER_DETAIL_PARAMETER_TYPE(s, unused, parameter) BOOST_PP_TUPLE_ELEM(0, parameter)
 #define SINTER_DETAIL_PARAMETER_NAME(s, unused, parameter) \
     BOOST_PP_STRINGIZE(BOOST_PP_TUPLE_ELEM(1, parameter))
+#define SINTER_DETAIL_PARAMETER_SPELLING(s, unused, parameter) \
+    BOOST_PP_STRINGIZE(BOOST_PP_TUPLE_ELEM(0, parameter))
 #define SINTER_DETAIL_PARAMETERS(part, parameters) \
     BOOST_PP_SEQ_ENUM(BOOST_PP_SEQ_TRANSFORM(part, ~, BOOST_PP_VARIADIC_SEQ_TO_SEQ(parameters)))
+
+#ifdef __cpp_rtti
+#define SINTER_DETAIL_MANGLED(tag) typeid(struct tag*).name()
+#else
+#define SINTER_DETAIL_MANGLED(tag) ""
+#endif
 
 /// `SINTER_FUNCTION(float, mix, (float, a)(float, b), return (a + b) / 2;);` in a namespace or a
 /// block.
 // The body becomes text here, in the outermost macro, or the host would expand `NAN` and `M_PI`.
 #define SINTER_FUNCTION(result, name, parameters, ...)                                      \
+    struct sinter_scope_of_##name;                                                          \
     static const ::sinter::function<result(                                                 \
         SINTER_DETAIL_PARAMETERS(SINTER_DETAIL_PARAMETER_TYPE, parameters))>                \
         name(#name, {{SINTER_DETAIL_PARAMETERS(SINTER_DETAIL_PARAMETER_NAME, parameters)}}, \
-             #__VA_ARGS__, __FILE__, __LINE__, __BASE_FILE__)
+             #__VA_ARGS__,                                                                  \
+             ::sinter::detail::definition_site{                                             \
+                 __FILE__,                                                                  \
+                 __LINE__,                                                                  \
+                 __BASE_FILE__,                                                             \
+                 SINTER_DETAIL_MANGLED(sinter_scope_of_##name),                             \
+                 {#result,                                                                  \
+                  SINTER_DETAIL_PARAMETERS(SINTER_DETAIL_PARAMETER_SPELLING, parameters)}})

@@ -14,7 +14,10 @@ namespace sinter::detail {
 struct definition_site {
     const char* file = "";
     int line = 0;
-    const char* unit = "";  ///< The source file being compiled, if that is known.
+    // Only the macro knows the rest.
+    const char* unit = "";  ///< The source file being compiled.
+    const char* tag = "";   ///< The mangled name of a type that is declared in the same scope.
+    std::vector<std::string_view> types = {};  ///< The result's and the parameters', as written.
 };
 
 struct named_function;
@@ -27,5 +30,7 @@ struct defined_function {
 defined_function define_function(std::string_view name, element_type result,
                                  std::vector<function_parameter> parameters, std::string_view body,
                                  const definition_site& site);
+
+[[noreturn]] void throw_undefined_function();
 
 }  // namespace sinter::detail

@@ -9,6 +9,16 @@
 #include <sinter/expr/scalar_division.hpp>
 
 namespace sinter::detail {
+namespace {
+
+bool calls_a_function(const term& next) {
+    if (next.kind == term_kind::fold) return false;
+    return next.kind == term_kind::call || std::ranges::any_of(next.operands, [](const term* part) {
+               return part != nullptr && calls_a_function(*part);
+           });
+}
+
+}  // namespace
 
 term term_of(const storage_handle& data) {
     return {.kind = term_kind::array,
@@ -201,12 +211,16 @@ node_id statement_writer::lower(const term& next, const frame& at) {
             return recorded.add({op::parameter, next.type, next.get<std::uint16_t>()});
         default: break;
     }
-    // A view that is met twice in one frame is one node, with one set of arguments.
-    // It may be met under other conditions too, so none guards it.
-    const guard* const outside = std::exchange(guards_, nullptr);
+    // The lanes of a fold's loop are not those of the conditions round it.
+    const guard* const outside = guards_;
+    if (next.kind == term_kind::fold) guards_ = nullptr;
+    // A view that is met twice in one frame is one node, with one set of arguments, unless the
+    // conditions are part of it.
     const node_id view =
-        recorded.once({next.get<shape_change>().capture, aspect_of(memory_of::view, at.id)},
-                      [&] { return lower_view(next, at); });
+        guards_ != nullptr && calls_a_function(next)
+            ? lower_view(next, at)
+            : recorded.once({next.get<shape_change>().capture, aspect_of(memory_of::view, at.id)},
+                            [&] { return lower_view(next, at); });
     guards_ = outside;
     return view;
 }

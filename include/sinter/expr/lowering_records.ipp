@@ -7,7 +7,6 @@
 #include <sinter/base/error.hpp>
 #include <sinter/exec/storage.hpp>
 #include <sinter/expr/scalar_division.hpp>
-#include <sinter/graph/user_function.hpp>
 
 namespace sinter::detail {
 
@@ -72,10 +71,7 @@ node_id statement_writer::lower_arguments(const term* list, const frame& at) {
     if (list == nullptr) return no_node;
     const term& item = *list->operands[0];
     const node_id value = lower(item, at, item.type);
-    return recorded.add({op::tuple,
-                         item.type,
-                         argument_list,
-                         {value, lower_arguments(list->operands[1], at), no_node}});
+    return recorded.apply(op::tuple, item.type, value, lower_arguments(list->operands[1], at));
 }
 
 /// A function might never return from an argument that `where` is there to keep from it.

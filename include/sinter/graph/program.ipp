@@ -125,7 +125,8 @@ kernel_limits kernel_limits::taken_by(const graph& nodes, std::span<const node_i
         if (next.code == op::argument) taken.argument_bytes += size_of(next.type);
         if (is_access(next)) ++accesses;
         if (next.code == op::access || next.code == op::row || next.code == op::column ||
-            next.code == op::loop)
+            next.code == op::loop || next.code == op::call ||
+            (next.code == op::array && (next.detail & array_unpadded) != 0))
             needs_offsets = true;
         const bool is_call =
             next.code == op::access ||

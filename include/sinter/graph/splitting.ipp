@@ -1,7 +1,8 @@
 #include <sinter/graph/splitting.hpp>
 
 #include <algorithm>
-#include <sinter/graph/user_function.hpp>
+#include <functional>
+#include <set>
 #include <unordered_map>
 
 namespace sinter::detail {
@@ -38,30 +39,67 @@ private:
         return limits_.admits(taken);
     }
 
-    bool is_argument(const node& list) const {
-        return list.detail == argument_list && !work_.is_table(list.operands[0]);
+    /// A value that belongs to one step of a loop, or to a reduction's operator, has no array.
+    bool can_spill(node_id value) const {
+        std::ptrdiff_t open_loops = 0;
+        std::set<node_id> closed_loops;
+        bool has_parameters = false;
+        bool has_reducer = false;
+        for (const node_id id : work_.nodes.reachable({&value, 1})) {
+            const node next = work_.nodes[id];
+            if (next.code == op::loop) ++open_loops;
+            if (next.code == op::fold && next.operands[2] != no_node)
+                closed_loops.insert(next.operands[2]);
+            has_parameters = has_parameters || next.code == op::parameter;
+            has_reducer = has_reducer || next.code == op::reducer;
+        }
+        return open_loops == std::ssize(closed_loops) && (has_reducer || !has_parameters) &&
+               !work_.is_table(value);
     }
 
-    /// Its children fit. Spills them, largest first, until the node does.
-    node_id shrink(node_id id) {
-        node parent = work_.nodes[id];
-        // Of a list, only the head is a value.
-        const bool is_list =
-            parent.code == op::bundle || (parent.code == op::tuple && is_argument(parent));
-        if (parent.code > op::narrow && !is_list) return id;
-        const auto children =
-            std::span(parent.operands)
-                .first(is_list
-                           ? 1
-                           : static_cast<std::size_t>(std::ranges::find(parent.operands, no_node) -
-                                                      parent.operands.begin()));
-        for (std::size_t round = 0; round != children.size() && !fits(id); ++round) {
-            node_id& largest = *std::ranges::max_element(
-                children, {}, [&](node_id child) { return taken_by(child).work; });
-            largest = spill(largest);
-            id = work_.nodes.add(parent);
+    /// Spills the values, largest first, until the node that `rebuilt` makes of them fits.
+    template <class Rebuild>
+    node_id shrink_among(node_id id, std::vector<node_id*> values, const Rebuild& rebuilt) {
+        if (fits(id)) return id;
+        std::erase_if(values,
+                      [&](const node_id* next) { return *next == no_node || !can_spill(*next); });
+        std::ranges::stable_sort(values, std::greater{},
+                                 [&](const node_id* next) { return taken_by(*next).work; });
+        for (node_id* largest : values) {
+            *largest = spill(*largest);
+            id = rebuilt();
+            if (fits(id)) break;
         }
         return id;
+    }
+
+    node_id shrink_call(node_id id) {
+        node call = work_.nodes[id];
+        std::vector<node> list;
+        for (node_id rest = call.operands[0]; rest != no_node; rest = list.back().operands[1])
+            list.push_back(work_.nodes[rest]);
+        std::vector<node_id*> values{&call.operands[1]};
+        for (node& item : list) values.push_back(item.operands.data());
+        return shrink_among(id, values, [&] {
+            call.operands[0] = no_node;
+            for (auto item = list.rbegin(); item != list.rend(); ++item) {
+                item->operands[1] = call.operands[0];
+                call.operands[0] = work_.nodes.add(*item);
+            }
+            return work_.nodes.add(call);
+        });
+    }
+
+    /// Its children fit.
+    node_id shrink(node_id id) {
+        node parent = work_.nodes[id];
+        if (parent.code == op::call) return shrink_call(id);
+        if (parent.code > op::narrow && parent.code != op::bundle) return id;
+        std::vector<node_id*> values;
+        // Of a bundle, only the head is a value.
+        for (node_id& child : std::span(parent.operands).first(parent.code == op::bundle ? 1 : 3))
+            values.push_back(&child);
+        return shrink_among(id, values, [&] { return work_.nodes.add(parent); });
     }
 
     node_id spill(node_id value) {

@@ -27,9 +27,6 @@ struct user_function {
     bool has_tables() const;
 };
 
-/// The detail of the `tuple` nodes that hold a call's arguments.
-inline constexpr std::uint16_t argument_list = 1;
-
 /// The number that call nodes hold. Equal functions get one, and stay until the process ends.
 std::uint32_t register_function(user_function defined);
 const user_function& function_numbered(std::uint32_t number);
