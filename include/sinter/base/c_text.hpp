@@ -16,4 +16,8 @@ bool is_blank_token(std::string_view token);
 
 bool is_identifier(std::string_view text);
 
+/// Whether some path through a function's body plainly meets no `return`. It is false where jumps
+/// or directives leave that in doubt.
+bool lacks_a_return(std::string_view body);
+
 }  // namespace sinter::detail

@@ -127,11 +127,8 @@ std::string user_definitions(const emitter& out) {
             if (seen.insert(next).second) functions += next;
     }
     if (functions.empty()) return {};
-    // A path with no `return` would give any value at all.
-    return fmt::format(
-        "#pragma clang diagnostic error \"-Wreturn-type\"\ntypedef {} user_index;\n{}{}",
-        lane_type{out.index_type}.name(), opencl_definitions(types, struct_names::unique),
-        functions);
+    return fmt::format("typedef {} user_index;\n{}{}", lane_type{out.index_type}.name(),
+                       opencl_definitions(types, struct_names::unique), functions);
 }
 
 }  // namespace sinter::detail

@@ -214,6 +214,10 @@ user_function translate_function(std::string_view name, element_type result,
     const std::string rest =
         fmt::format("({}) {{\n    {}\n}}\n", fmt::join(declared, ", "), translator.text());
     defined.symbol = unique_name(name, value_type_name(result) + rest);
+    // Such a path would give any value at all, and kernels are built without warnings.
+    if (lacks_a_return(body))
+        defined.definitions.push_back(
+            fmt::format("#error {} can reach its end without a return\n", name));
     defined.definitions.push_back(
         fmt::format("static inline {} {}{}", value_type_name(result), defined.symbol, rest));
     return defined;

@@ -82,9 +82,9 @@ private:
         for (node& item : list) values.push_back(item.operands.data());
         return shrink_among(id, values, [&] {
             call.operands[0] = no_node;
-            for (auto item = list.rbegin(); item != list.rend(); ++item) {
-                item->operands[1] = call.operands[0];
-                call.operands[0] = work_.nodes.add(*item);
+            for (std::size_t k = list.size(); k-- != 0;) {
+                list[k].operands[1] = call.operands[0];
+                call.operands[0] = work_.nodes.add(list[k]);
             }
             return work_.nodes.add(call);
         });
