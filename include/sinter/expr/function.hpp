@@ -9,7 +9,7 @@
 #include <boost/preprocessor/tuple/elem.hpp>
 #include <typeinfo>
 
-#include <sinter/expr/function_scope.hpp>
+#include <sinter/exec/function_scope.hpp>
 #include <sinter/expr/members.hpp>
 
 namespace sinter {

@@ -1,4 +1,4 @@
-#include <sinter/expr/function_scope.hpp>
+#include <sinter/exec/function_scope.hpp>
 
 #include <cxxabi.h>
 
