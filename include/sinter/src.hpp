@@ -61,6 +61,7 @@
 #include <sinter/exec/exchange.ipp>
 #include <sinter/exec/fault_ledger.ipp>
 #include <sinter/exec/footprint.ipp>
+#include <sinter/exec/function_scope.ipp>
 #include <sinter/exec/future.ipp>
 #include <sinter/exec/host_access.ipp>
 #include <sinter/exec/host_memory.ipp>
@@ -85,7 +86,6 @@
 #include <sinter/expr/element_place.ipp>
 #include <sinter/expr/evaluate.ipp>
 #include <sinter/expr/frame.ipp>
-#include <sinter/expr/function_scope.ipp>
 #include <sinter/expr/host_range.ipp>
 #include <sinter/expr/index_map.ipp>
 #include <sinter/expr/lowering.ipp>
