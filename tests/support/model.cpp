@@ -28,8 +28,6 @@ using enum element_type;
 __extension__ using wide = __int128;
 __extension__ using unsigned_wide = unsigned __int128;
 
-bool is_real(element_type type) { return type == float32 || type == float64; }
-
 element_type sum_type(element_type a, element_type b) {
     return visit_type(a, [&](auto x) {
         return visit_type(b, [&](auto y) { return element_type_of<decltype(x + y)>; });
@@ -251,7 +249,7 @@ bool accepts(op code, const types& operands) {
     const family kind = family_of(code);
     const bool needs_integers = kind == family::integer_operator || kind == family::shift ||
                                 kind == family::integer_function;
-    return !needs_integers || std::ranges::none_of(operands, is_real);
+    return !needs_integers || std::ranges::none_of(operands, detail::is_floating);
 }
 
 element_type result_type(op code, const types& operands) {
@@ -278,8 +276,8 @@ element_type result_type(op code, const types& operands) {
 number cast(number value, element_type type) {
     if (value.type == type) return value;
     const long double real = real_of(value);
-    if (is_real(type) || type == boolean) return make(real, type);
-    if (!is_real(value.type)) return make(wide_of(value), type);
+    if (is_floating(type) || type == boolean) return make(real, type);
+    if (!is_floating(value.type)) return make(wide_of(value), type);
     const integer_range range = range_of(type);
     if (std::isnan(real)) return make(0, type);
     return make(
@@ -297,9 +295,9 @@ number apply(op code, const numbers& operands) {
     const auto [a, b, c] = converted(code, operands, type);
     if (kind == family::comparison || kind == family::logical || kind == family::classification)
         return number::of(test(code, type, real_of(a), real_of(b)));
-    if (is_real(type)) {
+    if (is_floating(type)) {
         const long double real = math(code, type, real_of(a), real_of(b), real_of(c));
-        return cast(make(real, is_real(result) ? type : float64), result);
+        return cast(make(real, is_floating(result) ? type : float64), result);
     }
     return make(integer_result(code, type, wide_of(a), wide_of(b), wide_of(c)), result);
 }
@@ -308,7 +306,7 @@ bool allows(op code, const numbers& operands, number got, bool rounds_divide_and
     const number nearest = apply(code, operands);
     if (same(got, nearest)) return true;
     const element_type type = working_type(code, types_of(operands));
-    if (got.type != nearest.type || !is_real(type)) return false;
+    if (got.type != nearest.type || !is_floating(type)) return false;
 
     const auto [a, b, c] = converted(code, operands, type);
     if (code == op::fmin || code == op::fmax || code == op::minmag || code == op::maxmag)
@@ -338,8 +336,8 @@ bool faults(op code, const numbers& operands, const std::vector<bool>& faulted) 
     if (code == op::logical_and) return faulted[0] || (first && faulted[1]);
     if (code == op::logical_or) return faulted[0] || (!first && faulted[1]);
     if (std::find(faulted.begin(), faulted.end(), true) != faulted.end()) return true;
-    return (code == op::divide || code == op::modulo) && !is_real(operands[0].type) &&
-           !is_real(operands[1].type) && operands[1].bits == 0;
+    return (code == op::divide || code == op::modulo) && !is_floating(operands[0].type) &&
+           !is_floating(operands[1].type) && operands[1].bits == 0;
 }
 
 }  // namespace model
