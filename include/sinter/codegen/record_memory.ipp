@@ -112,7 +112,6 @@ public:
             const component& next = layout_.components[k];
             const lane_value bits =
                 out_.declare({bits_of(value.parts[k]), at.type.with(unsigned_twin(next.type))});
-
             for (std::size_t lane = 0; lane != at.type.lanes; ++lane)
                 out_.body.add(fmt::format("sinter_put_{}({}, {});", bits.type.scalar().name(),
                                           address(at.lane(lane), bits.type.element, next.offset),

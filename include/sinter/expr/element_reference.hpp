@@ -80,21 +80,23 @@ public:
     using value_type = T;
     using is_sinter_element = void;
 
-    static const record_reference to(detail::element_place place) {  // NOLINT(*-const-return-type)
-        return record_reference(std::move(place));
+    explicit record_reference(detail::element_place place) : T(), sinter_place_(std::move(place)) {
+        T value;
+        detail::accept_element(*sinter_place_.data, sinter_place_.peek(&value));
+        static_cast<T&>(*this) = value;
     }
     record_reference(const record_reference&) = default;
     ~record_reference() = default;
 
     // NOLINTBEGIN(*-self-assignment, *-unconventional-assign-operator)
-    void operator=(const T& value) const&& { place_.write(&value); }
+    void operator=(const T& value) const&& { sinter_place_.write(&value); }
     void operator=(const record_reference& other) const&& {
-        place_.write(static_cast<const T*>(&other));
+        sinter_place_.write(static_cast<const T*>(&other));
     }
     template <single_value Value>
     void operator=(const Value& value) const&& {
         const T converted = detail::assigned_value<T>(value);
-        place_.write(&converted);
+        sinter_place_.write(&converted);
     }
     // NOLINTEND(*-self-assignment, *-unconventional-assign-operator)
 
@@ -112,13 +114,16 @@ public:
     }
 
 private:
-    explicit record_reference(detail::element_place place) : T(), place_(std::move(place)) {
-        T value;
-        detail::accept_element(*place_.data, place_.peek(&value));
-        static_cast<T&>(*this) = value;
-    }
-
-    detail::element_place place_;
+    // Any name here would hide a member of T.
+    detail::element_place sinter_place_;
 };
 
+namespace detail {
+
+template <class T>
+const record_reference<T> record_at(element_place place) {  // NOLINT(*-const-return-type)
+    return record_reference<T>(std::move(place));
+}
+
+}  // namespace detail
 }  // namespace sinter

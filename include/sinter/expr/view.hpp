@@ -42,7 +42,7 @@ public:
         return indexed(view(*this), index);
     }
 
-    friend void swap(view a, view b) { tie(a, b) = pack(b, a); }
+    friend void swap(view a, view b) { sinter::tie(a, b) = pack(b, a); }
 
     // For the library.
 
@@ -170,7 +170,7 @@ decltype(auto) only_element(const Tree& tree) {
     else if constexpr (plain_element<T>)
         return element_reference<T>(locate_element(terms.root()));
     else
-        return record_reference<T>::to(locate_element(terms.root()));
+        return record_at<T>(locate_element(terms.root()));
 }
 
 }  // namespace detail

@@ -55,12 +55,6 @@ complex_symbol complex_quotient(complex_symbol a, complex_symbol b) {
         .unless(b.is_infinite() && a.is_finite(), {a.real(0), a.real(0)});
 }
 
-/// `size * factor`, where an exact zero outweighs an infinite size.
-symbol times_sine(symbol size, symbol angle) {
-    return angle.equals(angle.like(0))
-        .select(angle * angle.like(1).apply(op::copysign, size), size * angle.apply(op::sin));
-}
-
 complex_symbol complex_exp(complex_symbol z) {
     // In two factors where one alone could overflow, though its product with a sine does not.
     const symbol is_large = z.re > z.real(80);
@@ -69,7 +63,7 @@ complex_symbol complex_exp(complex_symbol z) {
     const complex_symbol result{
         size * z.im.apply(op::cos) * rest,
         z.im.equals(z.real(0)).select(z.im, size * z.im.apply(op::sin) * rest)};
-    return result.unless(z.re.equals(-z.infinity()), {size, size});
+    return result.unless(z.re.equals(-z.infinity()) && !z.im.apply(op::isfinite), {size, size});
 }
 
 complex_symbol complex_log(complex_symbol z) {
@@ -109,13 +103,19 @@ complex_symbol complex_pow(complex_symbol z, complex_symbol exponent) {
         .unless(is(2), z * z);
 }
 
-complex_symbol complex_sinh(complex_symbol z) {
-    return {z.re.apply(op::sinh) * z.im.apply(op::cos), times_sine(z.re.apply(op::cosh), z.im)};
+/// `of_cosine(re) * cos(im) + i of_sine(re) * sin(im)`, where each is `sinh` or `cosh`.
+complex_symbol complex_hyperbolic(op of_cosine, op of_sine, complex_symbol z) {
+    // In two factors, as for `exp`: far from 0, both functions double the square of their half.
+    const symbol is_large = z.re.apply(op::fabs) > z.real(80);
+    const symbol x = is_large.select(z.re * z.real(0.5), z.re);
+    const symbol rest = is_large.select(z.real(2) * x.apply(op::cosh), z.real(1));
+    const symbol zero = z.im * z.real(1).apply(op::copysign, x.apply(of_sine));
+    return {x.apply(of_cosine) * z.im.apply(op::cos) * rest,
+            z.im.equals(z.real(0)).select(zero, x.apply(of_sine) * z.im.apply(op::sin) * rest)};
 }
 
-complex_symbol complex_cosh(complex_symbol z) {
-    return {z.re.apply(op::cosh) * z.im.apply(op::cos), times_sine(z.re.apply(op::sinh), z.im)};
-}
+complex_symbol complex_sinh(complex_symbol z) { return complex_hyperbolic(op::sinh, op::cosh, z); }
+complex_symbol complex_cosh(complex_symbol z) { return complex_hyperbolic(op::cosh, op::sinh, z); }
 
 // From here on, after Kahan, "Branch cuts for complex elementary functions", 1987.
 
@@ -128,24 +128,34 @@ complex_symbol complex_tanh(complex_symbol z) {
     const complex_symbol near{secant2 * (one + sinh * sinh).apply(op::sqrt) * sinh, tangent};
     const complex_symbol far{
         one.apply(op::copysign, z.re),
-        z.real(4) * tangent / secant2 * (z.real(-2) * distance).apply(op::exp)};
+        distance.apply(op::isinf).select(
+            z.real(0).apply(op::copysign, tangent),
+            z.real(4) * tangent / secant2 * (z.real(-2) * distance).apply(op::exp))};
     return (near / (one + secant2 * sinh * sinh)).unless(distance > z.real(20), far);
 }
 
 complex_symbol root_of_one_plus(complex_symbol z) { return complex_sqrt({z.real(1) + z.re, z.im}); }
 complex_symbol root_of_one_minus(complex_symbol z) { return root_of_one_plus({-z.re, -z.im}); }
 
+/// Where the ones in `1 + z` and `1 - z` no longer count, and their roots' products may overflow.
+symbol is_far(complex_symbol z) { return z.abs2() > z.real(1e20); }
+
+/// The imaginary part of `asin`.
+symbol arc_size(complex_symbol z) {
+    const symbol near = (root_of_one_minus(z).conj() * root_of_one_plus(z)).im.apply(op::asinh);
+    const symbol far = complex_log(z).re + z.real(std::numbers::ln2);
+    return is_far(z).select(far, near).apply(op::copysign, z.im);
+}
+
 complex_symbol complex_asin(complex_symbol z) {
-    const complex_symbol below = root_of_one_minus(z);
-    const complex_symbol above = root_of_one_plus(z);
-    return {z.re.apply(op::atan2, (below * above).re), (below.conj() * above).im.apply(op::asinh)};
+    const symbol cosine = (root_of_one_minus(z) * root_of_one_plus(z)).re;
+    return {z.re.apply(op::atan2, is_far(z).select(z.im.apply(op::fabs), cosine)), arc_size(z)};
 }
 
 complex_symbol complex_acos(complex_symbol z) {
-    const complex_symbol below = root_of_one_minus(z);
-    const complex_symbol above = root_of_one_plus(z);
-    return {z.real(2) * below.re.apply(op::atan2, above.re),
-            (above.conj() * below).im.apply(op::asinh)};
+    const complex_symbol half_way{root_of_one_plus(z).re, root_of_one_minus(z).re};
+    const symbol angle = half_way.unless(is_far(z), {z.re, z.im.apply(op::fabs)}).arg();
+    return {is_far(z).select(angle, angle + angle), -arc_size(z)};
 }
 
 complex_symbol complex_acosh(complex_symbol z) {
@@ -159,10 +169,13 @@ complex_symbol complex_atanh(complex_symbol z) {
     const symbol to_pole = magnitude({one - x, z.im});
     const symbol size =
         (to_pole < z.real(1e-10))
-            .select(z.real(0.5) * (z.real(std::numbers::ln2) - to_pole.apply(op::log)),
+            .select(z.real(0.5) * (z.real(std::numbers::ln2) + z.real(0.5) * (x - one) -
+                                   to_pole.apply(op::log)),
                     z.real(0.25) * (x / to_pole / to_pole * z.real(4)).apply(op::log1p));
     const symbol angle = z.im.apply(op::atan2, z.real(0.5) * ((one - x) * (one + x) - z.im * z.im));
-    return {size.apply(op::copysign, z.re), z.real(0.5) * angle};
+    return {to_pole.apply(op::isinf).select(z.real(0), size).apply(op::copysign, z.re),
+            z.is_infinite().select(z.real(std::numbers::pi).apply(op::copysign, z.im), angle) *
+                z.real(0.5)};
 }
 
 complex_symbol complex_function(op code, complex_symbol z) {

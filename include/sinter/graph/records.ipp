@@ -73,10 +73,11 @@ symbol widened(symbol value) {
 /// Rounds to odd, so that rounding again to 16 bits is as if it had rounded once.
 symbol float_on_the_way(symbol value) {
     const symbol nearest = value.as(element_type::float32);
-    if (value.type() != element_type::float64) return nearest;
-    const symbol is_beyond = nearest.apply(op::fabs) > value.apply(op::fabs);
+    if (value.type() == element_type::float32 || size_of(value.type()) < 4) return nearest;
+    const symbol back = nearest.as(value.type());
+    const symbol is_beyond = (value < value.like(0)).select(back<value, back> value);
     const symbol bits = nearest.bits_as(element_type::uint32) - is_beyond.as(element_type::uint32);
-    return bits.apply(op::bit_or, nearest.apply(op::not_equal, value).as(element_type::uint32))
+    return bits.apply(op::bit_or, back.apply(op::not_equal, value).as(element_type::uint32))
         .bits_as(element_type::float32);
 }
 
@@ -197,7 +198,6 @@ symbol on_records(const node& operation, const symbols& operands) {
             symbols parts = components_of(operands[0]);
             const auto first =
                 std::span(parts).subspan(record_of(operands[0].type()).index_at(operation.detail));
-
             std::ranges::copy(components_of(operands[1]), first.begin());
             return bundled(operation.type, parts);
         }
