@@ -82,6 +82,12 @@ TEST_P(Vec, AZeroDivisorIsAFaultOnlyWhereItsLaneIsUsed) {
     EXPECT_TRUE(throws<sn::range_error>([&] { sn::lane(a, 2); }));
 }
 
+TEST_P(Vec, DividesByAHostScalarEvenInTheOperatorOfReduce) {
+    const sn::vector<int2> a = {{70, -7}, {9, -80}};
+    const auto modular_sum = [](auto x, auto y) { return (x + y) % 10; };
+    EXPECT_EQ(sn::reduce(a / 3, 0, modular_sum).get(), (int2{6, -8}));
+}
+
 TEST_P(Vec, ConversionsAndBits) {
     const sn::vector<std::uint32_t> words = {0x04030201, 0xff000080};
     const auto bytes = sn::bit_cast<sn::uchar4>(words);

@@ -76,6 +76,7 @@ private:
         const guard* outer;
     };
 
+    node_id divide_lanes(op code, node_id dividend, const host_value& divisor);
     void widen_to_element(pending_store& written);
 
     const guard* guards_ = nullptr;

@@ -247,9 +247,10 @@ node_id statement_writer::lower_operation(const term& next, const frame& at) {
             right.kind == term_kind::host_value ? &right.get<host_value>() : nullptr;
         const number divisor =
             given != nullptr ? convert(given->value, types.operands[1]) : number{};
-        if (divisor.bits != 0 && !given->is_constant && is_plain(types.computed))
-            return divide_by_scalar(recorded, next.code, operands[0], {divisor, given->capture});
-        if (divisor.bits == 0 || !given->is_constant) ++recorded.fault_sources;
+        if (divisor.bits == 0)
+            ++recorded.fault_sources;
+        else if (!given->is_constant)
+            return divide_lanes(next.code, operands[0], {divisor, given->capture});
     }
     const bool chooses =
         next.code == op::where || next.code == op::logical_and || next.code == op::logical_or;

@@ -45,6 +45,22 @@ node_id statement_writer::lower_parts(const term& whole, const term* list, std::
                           lower_parts(whole, list->operands[1], first + 1, at));
 }
 
+node_id statement_writer::divide_lanes(op code, node_id dividend, const host_value& divisor) {
+    const element_type type = recorded[dividend].type;
+    if (is_plain(type)) return divide_by_scalar(recorded, code, dividend, divisor);
+    const std::vector<component>& lanes = record_of(type).components;
+    node_id rest = no_node;
+    for (std::size_t k = lanes.size(); k-- != 0;) {
+        const node_id lane = recorded.add({op::member,
+                                           lanes[k].type,
+                                           static_cast<std::uint16_t>(lanes[k].offset),
+                                           {dividend, no_node, no_node}});
+        rest =
+            recorded.apply(op::bundle, type, divide_by_scalar(recorded, code, lane, divisor), rest);
+    }
+    return rest;
+}
+
 /// The other members keep what an earlier output gave them, else their values; or have 0 added.
 void statement_writer::widen_to_element(pending_store& written) {
     const node_id place = written.operands[0];
