@@ -61,9 +61,10 @@ std::string opencl_definitions(std::span<const element_type> types, struct_names
     for (const element_type type : structs_within(types)) {
         const record_layout& whole = record_of(type);
         const std::string name = opencl_name(type, names);
-        std::string is_same = fmt::format("sizeof({}) == {}", name, whole.size);
+        // Clang warns of `&&` between constants.
+        std::string is_same = fmt::format("(sizeof({}) == {})", name, whole.size);
         for (const struct_member& next : whole.members)
-            is_same += fmt::format("\n    && __builtin_offsetof({}, {}) == {}", name, next.name,
+            is_same += fmt::format("\n    & (__builtin_offsetof({}, {}) == {})", name, next.name,
                                    next.offset);
         text += fmt::format(
             "typedef struct __attribute__((aligned({}))) {} {{\n{}}} {};\n"
