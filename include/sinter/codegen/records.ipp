@@ -68,7 +68,7 @@ std::string opencl_definitions(std::span<const element_type> types, struct_names
                                    next.offset);
         text += fmt::format(
             "typedef struct __attribute__((aligned({}))) {} {{\n{}}} {};\n"
-            "typedef char {}_has_the_layout_of_the_host[{} ? 1 : -1];\n",
+            "typedef char {}_has_the_layout_of_the_host[({}) ? 1 : -1];\n",
             whole.alignment, name, members_of(whole, names), name, name, is_same);
     }
     return text;
