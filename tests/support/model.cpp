@@ -9,7 +9,7 @@ namespace sinter_test {
 
 std::vector<op> all_operations() {
     std::vector<op> result;
-    for (std::size_t k = 0; k != detail::operation_table.size(); ++k)
+    for (std::size_t k = 0; k != static_cast<std::size_t>(op::conj); ++k)
         result.push_back(static_cast<op>(k));
     return result;
 }

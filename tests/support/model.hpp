@@ -16,7 +16,7 @@ namespace sinter_test {
 using detail::op;
 using types = std::vector<element_type>;
 
-/// Every row of the table of operations.
+/// Every row of the table of operations that takes plain numbers.
 std::vector<op> all_operations();
 std::string name_of(op code);
 std::size_t arity_of(op code);
