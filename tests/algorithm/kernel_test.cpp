@@ -347,8 +347,9 @@ TEST(KernelFile, FollowsOptionsIncludesAndEdits) {
         EXPECT_NE(live.reload_error().find(cause), std::string::npos) << live.reload_error();
     };
     folder.write("put.cl", body + "\nnot OpenCL C");
-    // Oclgrind's log ignores #line.
-    survives(ctx.devices().front().info().is_simulator ? "error" : "put.cl:11");
+    // The logs of Oclgrind and NVIDIA ignore #line.
+    const detail::device_info info = ctx.devices().front().info();
+    survives(info.is_simulator || info.has_ptx ? "error" : "put.cl:11");
     folder.write("put.cl", "kernel void put(global int* out, int extra) {}");
     survives("extra");
     std::filesystem::remove(file);

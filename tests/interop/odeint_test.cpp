@@ -201,5 +201,17 @@ TEST_P(Odeint, StatesOfUnlikeLengthThrow) {
         [&] { odeint::euler<list>().do_step(ring{2}, state, rate, 0.0, 0.5); }, {"2 and 3"}));
 }
 
+TEST_P(Odeint, ControlsTheStepOfAComplexStateSlow) {
+    using state = sn::vector<std::complex<double>>;
+    state z(ctx, n, 1);
+    const auto turn = [](const state& x, state& rate, double) {
+        rate = std::complex(0.0, 1.0) * x;
+    };
+    odeint::integrate_adaptive(
+        odeint::make_controlled<odeint::runge_kutta_dopri5<state>>(1e-9, 1e-9), turn, z, 0.0, 1.0,
+        0.1);
+    EXPECT_LT(sn::max(sn::abs(z - std::polar(1.0, 1.0))), 1e-7);
+}
+
 }  // namespace
 }  // namespace sinter_test

@@ -43,9 +43,9 @@ public:
                                                               : "result" + next.path),
                           loop));
         parts.push_back(collected(element_type::boolean, "is_bad", loop));
-        // A CPU's compiler may turn the loop back into vectors.
+        // Unrolled, the lanes stay in registers, where a CPU's compiler can join them again.
         out_.body.add(fmt::format("{}for (int lane = 0; lane < {}; ++lane) {{\n{}}}",
-                                  out_.target.is_gpu() ? "#pragma unroll\n" : "", lanes_, loop));
+                                  function_.has_loop ? "" : "#pragma unroll\n", lanes_, loop));
         for (lane_value& next : parts) next = out_.declare(next);
         return {parts.front().text, {function_.result, lanes_}, std::nullopt, parts};
     }

@@ -28,11 +28,13 @@ std::string table_definition(element_type type) {
     if (type == element_type::bfloat16)
         element = "as_float((uint)((global const ushort*)table.bytes)[i] << 16)";
     if (is_complex(type)) element = "vload2(i, (global const {scalar}*)table.bytes)";
-    // A table always has a first element.
+    // A table always has a first element. NVIDIA's compiler drops the check from a loop up to the
+    // size only if it is signed, and no wider than the loop's counter.
     return fill(
         fill(R"(typedef struct { global const uchar* bytes; user_index size; int* is_bad; } {table};
-static inline {value} {table}_at({table} table, long i) {
-    if ((ulong)i >= (ulong)table.size) *table.is_bad = -1, i = 0;
+static inline {value} {table}_at({table} table, long wanted) {
+    user_index i = wanted;
+    if (i != wanted || i < 0 || i >= table.size) *table.is_bad = -1, i = 0;
     return {element};
 }
 )",

@@ -1,5 +1,7 @@
 #include <sinter/graph/reductions.hpp>
 
+#include <algorithm>
+#include <iterator>
 #include <limits>
 #include <map>
 #include <mutex>

@@ -31,8 +31,6 @@ struct user_function {
 std::uint32_t register_function(user_function defined);
 const user_function& function_numbered(std::uint32_t number);
 
-inline const user_function& function_of(const node& call) {
-    return function_numbered(call.operands[2]);
-}
+inline const user_function& function_of(node call) { return function_numbered(call.operands[2]); }
 
 }  // namespace sinter::detail

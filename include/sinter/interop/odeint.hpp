@@ -109,7 +109,7 @@ template <class T>
 struct odeint_operations : boost::numeric::odeint::default_operations {
 #define SINTER_SCALE_SUM(z, count, unused) \
     template <class...>                    \
-    using BOOST_PP_CAT(scale_sum, count) = detail::weighted_sum<T, count>;
+    using BOOST_PP_CAT(scale_sum, count) = detail::weighted_sum<detail::scalar_type<T>, count>;
 
     BOOST_PP_REPEAT_FROM_TO(1, 15, SINTER_SCALE_SUM, ~)
 
@@ -134,7 +134,7 @@ struct odeint_algebra {
     template <detail::odeint_state State>
     static auto norm_inf(const State& state) {
         const auto components = detail::components_of(state);
-        scalar<detail::odeint_element<State>> greatest;
+        scalar<detail::scalar_type<detail::odeint_element<State>>> greatest;
         fuse([&] {
             // A run of like components shares one reduction, whose result joins the next run.
             for (auto next = components.begin(); next != components.end();) {
