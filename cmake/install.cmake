@@ -9,7 +9,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(EXPORT sinter-targets NAMESPACE sinter:: DESTINATION ${package_dir})
 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/sinter-config-version.cmake
-    COMPATIBILITY SameMinorVersion)
+    COMPATIBILITY SameMajorVersion)
 install(FILES
     ${CMAKE_CURRENT_LIST_DIR}/sinter-config.cmake
     ${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake
