@@ -6,6 +6,9 @@
 #include <sinter/algorithm/random.hpp>
 #include <sinter/algorithm/reduce.hpp>
 #include <sinter/algorithm/reduce_axes.hpp>
+#include <sinter/algorithm/scan.hpp>
+#include <sinter/algorithm/select.hpp>
+#include <sinter/algorithm/sort.hpp>
 #include <sinter/base/error.hpp>
 #include <sinter/device/selector.hpp>
 #include <sinter/exec/context.hpp>

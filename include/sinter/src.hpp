@@ -4,7 +4,12 @@
 // own, and link OpenCL and fmt. scripts/update-src writes the list.
 
 #include <sinter/algorithm/kernel.ipp>
+#include <sinter/algorithm/merge_sort.ipp>
+#include <sinter/algorithm/radix_sort.ipp>
 #include <sinter/algorithm/random.ipp>
+#include <sinter/algorithm/scan_driver.ipp>
+#include <sinter/algorithm/sort_driver.ipp>
+#include <sinter/algorithm/sort_exchange.ipp>
 #include <sinter/base/c_text.ipp>
 #include <sinter/base/element_value.ipp>
 #include <sinter/base/extents.ipp>
@@ -28,6 +33,7 @@
 #include <sinter/codegen/reduction.ipp>
 #include <sinter/codegen/runtime_faults.ipp>
 #include <sinter/codegen/signature.ipp>
+#include <sinter/codegen/skeleton_inputs.ipp>
 #include <sinter/codegen/sweep.ipp>
 #include <sinter/codegen/text.ipp>
 #include <sinter/codegen/user_source.ipp>
@@ -78,6 +84,7 @@
 #include <sinter/exec/raw_source.ipp>
 #include <sinter/exec/recording.ipp>
 #include <sinter/exec/sharing.ipp>
+#include <sinter/exec/skeleton_launch.ipp>
 #include <sinter/exec/split_launch.ipp>
 #include <sinter/exec/storage.ipp>
 #include <sinter/exec/tape.ipp>
@@ -97,6 +104,7 @@
 #include <sinter/expr/scalar_node.ipp>
 #include <sinter/expr/scatter.ipp>
 #include <sinter/expr/sequences.ipp>
+#include <sinter/expr/skeleton_terms.ipp>
 #include <sinter/expr/survey.ipp>
 #include <sinter/graph/aliasing.ipp>
 #include <sinter/graph/complex.ipp>

@@ -53,13 +53,13 @@ using parameter_terminal =
     terminal<simple_leaf<term_kind::parameter, canonical<T>, 0, std::uint16_t>>;
 
 /// A user's operator, as an expression of two parameters.
-template <class T, class Operation>
+template <class T, class Result = T, class Operation>
 auto traced(const Operation& operation) {
     const parameter_terminal<T> a{{{{0}}}};
     const parameter_terminal<T> b{{{{1}}}};
-    auto combined = cast<T>(operation(a, b));
+    auto combined = cast<Result>(operation(a, b));
     static_assert(decltype(combined)::rank == 0,
-                  "the operator of reduce may use its arguments and scalars, but no array");
+                  "an operator or a comparator may use its arguments and scalars, but no array");
     return combined;
 }
 

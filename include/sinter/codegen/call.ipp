@@ -115,8 +115,7 @@ bool calls_a_loop(const graph& nodes, std::span<const node_id> ids) {
     });
 }
 
-std::string user_definitions(const emitter& out) {
-    std::vector<element_type> types;
+std::string user_definitions(const emitter& out, std::vector<element_type> types) {
     std::set<std::string_view> seen;
     std::string functions;
     for (const node_id id : out.ids) {
@@ -126,7 +125,7 @@ std::string user_definitions(const emitter& out) {
         for (const std::string& next : called.definitions)
             if (seen.insert(next).second) functions += next;
     }
-    if (functions.empty()) return {};
+    if (functions.empty()) return opencl_definitions(types, struct_names::unique);
     return fmt::format("typedef {} user_index;\n{}{}", lane_type{out.index_type}.name(),
                        opencl_definitions(types, struct_names::unique), functions);
 }

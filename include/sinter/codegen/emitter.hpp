@@ -67,7 +67,7 @@ public:
     const std::vector<node_id> ids;  ///< The kernel's nodes.
     const element_type index_type;
     const layout cover;
-    const std::size_t lanes;
+    std::size_t lanes;
 
     code_block body;
     signature arguments;

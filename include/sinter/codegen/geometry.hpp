@@ -7,6 +7,8 @@
 
 namespace sinter::detail {
 
+inline std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
 struct launch_range {
     std::int64_t first = 0;
     std::int64_t count = 0;

@@ -6,8 +6,6 @@
 namespace sinter::detail {
 namespace {
 
-std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
-
 std::int64_t power_of_two_from(std::int64_t least) {
     return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
 }

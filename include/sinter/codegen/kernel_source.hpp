@@ -25,4 +25,10 @@ struct kernel_source {
 
 kernel_source generate(const program& work, const statement& kernel, const policy& target);
 
+class emitter;
+
+/// Generated code, after the pragmas, functions and structs that it needs.
+std::string with_definitions(const std::string& code, const emitter& out,
+                             const std::vector<element_type>& types = {});
+
 }  // namespace sinter::detail

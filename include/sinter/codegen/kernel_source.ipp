@@ -4,25 +4,33 @@
 
 #include <sinter/codegen/call.hpp>
 #include <sinter/codegen/library.hpp>
+#include <sinter/codegen/skeleton_inputs.hpp>
 #include <sinter/codegen/sweep.hpp>
 
 namespace sinter::detail {
 
+std::string with_definitions(const std::string& code, const emitter& out,
+                             const std::vector<element_type>& types) {
+    const std::string text = library_for(code, out.target) + user_definitions(out, types) + code;
+    std::string pragmas;
+    if (text.find("double") != text.npos)
+        pragmas += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+    if (!out.target.contract) pragmas += "#pragma OPENCL FP_CONTRACT OFF\n";
+    return pragmas + text;
+}
+
 kernel_source generate(const program& work, const statement& kernel, const policy& target) {
+    if (kernel.feeds_skeleton()) return generate_skeleton_inputs(work, kernel, target);
     emitter out(work, kernel, target);
     emit_sweep(out);
-
     const auto [structure, parameters] = out.arguments.close();
-    const std::string code = fmt::format(
-        "{}{}\n__attribute__((reqd_work_group_size({}, 1, 1)))\nkernel void {}({}) {{\n{}}}\n",
-        library_for(out.body.text(), target) + user_definitions(out), structure, target.group_size,
-        generated_kernel_name, parameters, out.body.text());
 
     kernel_source result;
-    if (code.find("double") != code.npos)
-        result.text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-    if (!target.contract) result.text += "#pragma OPENCL FP_CONTRACT OFF\n";
-    result.text += code;
+    result.text = with_definitions(
+        fmt::format(
+            "{}\n__attribute__((reqd_work_group_size({}, 1, 1)))\nkernel void {}({}) {{\n{}}}\n",
+            structure, target.group_size, generated_kernel_name, parameters, out.body.text()),
+        out);
     result.cover = out.cover;
     result.has_teams = work.team_among(out.ids) != loop_kind::serial;
     result.is_strided = out.is_strided;

@@ -38,6 +38,13 @@ struct policy {
     std::int64_t cpu_strided_columns = 32;
     std::int64_t cpu_chunk_steps = 32;  ///< Rows that a CPU folds side by side.
 
+    // The skeletons' tiles, where there is PTX: work-items, and the bytes that each holds.
+    std::int64_t scan_group_size = 256;
+    std::int64_t scan_item_bytes = 128;
+    std::int64_t radix_group_size = 384;
+    std::int64_t radix_item_bytes = 80;
+    std::int64_t radix_window = 4;  ///< Earlier tiles that a look-back reads at once.
+
     bool is_gpu() const { return shape == kernel_shape::gpu; }
 };
 
@@ -54,6 +61,11 @@ inline constexpr std::int64_t cpu_least_streamed_row = 1024;
 inline constexpr std::int64_t cpu_chunks_per_core = 8;
 inline constexpr std::int64_t cpu_least_chunk_work = 1 << 16;  // nodes times elements
 inline constexpr std::int64_t cpu_largest_chunk = 1 << 17;
+inline constexpr std::int64_t cpu_runs_per_core = 4;  // of a skeleton
+inline constexpr std::int64_t cpu_least_scanned_run = 1 << 16;
+inline constexpr std::int64_t cpu_least_sorted_run = 1 << 15;
+inline constexpr std::int64_t portable_scan_item_bytes = 32;
+inline constexpr std::int64_t portable_radix_item_bytes = 32;
 inline constexpr std::size_t kernel_work = 2560;
 inline constexpr std::int64_t loop_work = 1024;  // a guess, for a user's function
 }  // namespace tuning

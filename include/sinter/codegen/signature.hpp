@@ -71,6 +71,9 @@ public:
     /// Lays the structure out, and returns its definition and the kernel's parameter list.
     std::pair<std::string, std::string> close();
 
+    /// The parameters' names, for a call. There must be no reduction.
+    std::string names() const;
+
     std::vector<buffer_parameter> buffers;
     std::vector<field> fields;
     std::size_t field_bytes = 0;

@@ -107,4 +107,10 @@ std::pair<std::string, std::string> signature::close() {
     return {structure + "} values;\n", parameters + "\n        const values given"};
 }
 
+std::string signature::names() const {
+    std::string list;
+    for (std::size_t k = 0; k != buffers.size(); ++k) list += buffer_name(k) + ", ";
+    return list + (has_checks ? "faults, given" : "given");
+}
+
 }  // namespace sinter::detail

@@ -26,14 +26,23 @@ struct part_state {
     /// The first word is 0 between launches. Growing keeps the first `kept` words.
     void reserve_scratch(std::size_t words, std::size_t kept);
 
+    /// A number that no word of the board holds, which then has at least that many bytes.
+    std::uint32_t next_epoch(std::size_t board_bytes);
+
+    /// Eight bytes that a kernel can write, for `read_in_place`.
+    const buffer& host_word();
+
     queue commands;
     const policy tuned;
     buffer fault_words;
     buffer scratch;
+    buffer board;  ///< Where the groups of a scan tell each other their totals.
 
 private:
     void wait_now_and_then();
 
+    buffer host_word_;
+    std::uint32_t epoch_ = 0;
     std::size_t launches_since_wait_ = 0;
 };
 

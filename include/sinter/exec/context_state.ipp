@@ -94,6 +94,22 @@ void part_state::reserve_scratch(std::size_t words, std::size_t kept) {
     scratch = std::move(larger);
 }
 
+std::uint32_t part_state::next_epoch(std::size_t board_bytes) {
+    if (board_bytes > board.size() || ++epoch_ == 0) {
+        buffer cleared =
+            commands.allocate(std::bit_ceil(std::max<std::size_t>(board_bytes, 1 << 12)));
+        commands.zero(cleared, 0, cleared.size());
+        board = std::move(cleared);
+        epoch_ = 1;
+    }
+    return epoch_;
+}
+
+const buffer& part_state::host_word() {
+    if (!host_word_) host_word_ = commands.allocate_on_host(sizeof(std::int64_t));
+    return host_word_;
+}
+
 context_state::context_state(const std::vector<device>& devices,
                              const std::vector<double>& given_weights,
                              const context_options& options,

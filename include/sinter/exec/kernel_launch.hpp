@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <sinter/codegen/geometry.hpp>
 #include <sinter/exec/context_state.hpp>
 
 namespace sinter::detail {
@@ -22,7 +23,7 @@ public:
     };
 
     /// Gives memory to the arrays that have none.
-    kernel_launch(context_state& owner, const tape& statements, planned_kernel& planned,
+    kernel_launch(context_state& owner, const tape& statements, planned_kernel& one,
                   std::size_t first_fault_word);
 
     void build(std::size_t part);
@@ -34,6 +35,11 @@ public:
     void enqueue(std::size_t part, interval positions, const windows& memory,
                  const total_slots& totals);
 
+    /// The two halves of a kernel's arguments. The first returns the index of the next.
+    unsigned set_arrays(kernel& code, std::size_t part, const windows& memory) const;
+    void set_values(kernel& code, unsigned index, std::size_t part, const windows& memory,
+                    geometry& sizes) const;
+
     /// Makes the outputs the arrays' contents, and frees the locals that are done with.
     void publish();
 
@@ -41,12 +47,12 @@ public:
     const tape& recorded;
     const extents& space;
     const signature& arguments;
+    planned_kernel& planned;
 
 private:
     /// Gives the results their numbers in the mailbox, and returns the first.
     std::uint64_t post_results() const;
 
-    planned_kernel& planned_;
     std::size_t first_fault_word_;
     std::vector<std::pair<std::size_t, storage_handle>> fresh_;
 };

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <cstring>
 
-#include <sinter/codegen/geometry.hpp>
-
 namespace sinter::detail {
 
-kernel_launch::kernel_launch(context_state& owner, const tape& statements, planned_kernel& planned,
+kernel_launch::kernel_launch(context_state& owner, const tape& statements, planned_kernel& one,
                              std::size_t first_fault_word)
     : state(owner),
       recorded(statements),
-      space(statements.shape_at(planned.space)),
-      arguments(planned.arguments()),
-      planned_(planned),
-      first_fault_word_(first_fault_word + planned.first_fault_word) {
+      space(statements.shape_at(one.space)),
+      arguments(one.arguments()),
+      planned(one),
+      first_fault_word_(first_fault_word + one.first_fault_word) {
     for (std::size_t k = 0; k != arguments.buffers.size(); ++k) {
         const buffer_parameter& parameter = arguments.buffers[k];
         storage& data = recorded.storage_at(parameter.array);
@@ -35,7 +33,7 @@ kernel_launch::kernel_launch(context_state& owner, const tape& statements, plann
 }
 
 void kernel_launch::build(std::size_t part) {
-    planned_kernel::on_part& code = planned_.parts[part];
+    planned_kernel::on_part& code = planned.parts[part];
     if (!code.built)
         code.built = state.parts[part]->commands.build(code.source.text, generated_kernel_name);
 }
@@ -63,17 +61,15 @@ std::uint64_t kernel_launch::post_results() const {
 void kernel_launch::enqueue(std::size_t part, interval positions, const windows& memory,
                             const total_slots& totals) {
     part_state& device = *state.parts[part];
-    const auto& [source, built] = planned_.parts[part];
+    const kernel_source& source = planned.parts[part].source;
+    kernel* const built = planned.parts[part].built.get();
     launch_range range{positions.first, positions.size(), space.rank() == 0 ? 1 : space.back()};
     for (const node_id count : source.loop_counts)
         range.loop_steps =
             std::max(range.loop_steps, static_cast<std::int64_t>(recorded.value_at(count)));
     geometry sizes = geometry_for(source, device.tuned, range);
-    sizes[launch_value::fault_base] = static_cast<std::int64_t>(first_fault_word_);
 
-    unsigned index = 0;
-    for (const window* held : memory) built->set_buffer(index++, held->memory);
-    if (arguments.has_checks) built->set_buffer(index++, device.fault_words);
+    unsigned index = set_arrays(*built, part, memory);
     if (arguments.scratch_words != 0) {
         sizes[launch_value::totals_at] = static_cast<std::int64_t>(totals.groups_at);
         sizes[launch_value::earlier_totals] = static_cast<std::int64_t>(totals.earlier);
@@ -90,6 +86,22 @@ void kernel_launch::enqueue(std::size_t part, interval positions, const windows&
                 static_cast<std::int64_t>(post_results() % mailbox_words);
     }
 
+    set_values(*built, index, part, memory, sizes);
+    device.launch(*built, sizes.groups);
+    if (state.has_several_devices) device.commands.flush();
+}
+
+unsigned kernel_launch::set_arrays(kernel& code, std::size_t part, const windows& memory) const {
+    unsigned index = 0;
+    for (const window* held : memory) code.set_buffer(index++, held->memory);
+    if (arguments.has_checks) code.set_buffer(index++, state.parts[part]->fault_words);
+    return index;
+}
+
+void kernel_launch::set_values(kernel& code, unsigned index, std::size_t part,
+                               const windows& memory, geometry& sizes) const {
+    const kernel_source& source = planned.parts[part].source;
+    sizes[launch_value::fault_base] = static_cast<std::int64_t>(first_fault_word_);
     // Each field is written as eight bytes, of which the next field overwrites the excess.
     std::array<std::byte, largest_argument_bytes + 8> bytes;  // NOLINT(*-member-init)
     for (const field& next : source.arguments.fields) {
@@ -103,9 +115,7 @@ void kernel_launch::enqueue(std::size_t part, interval positions, const windows&
                     static_cast<std::uint64_t>(memory[next.which]->range.first);
         std::memcpy(&bytes[next.offset], &value, sizeof value);
     }
-    built->set_bytes(index, bytes.data(), source.arguments.field_bytes);
-    device.launch(*built, sizes.groups);
-    if (state.has_several_devices) device.commands.flush();
+    code.set_bytes(index, bytes.data(), source.arguments.field_bytes);
 }
 
 void kernel_launch::publish() {
@@ -115,7 +125,7 @@ void kernel_launch::publish() {
     }
     for (const buffer_parameter& parameter : arguments.buffers)
         if (parameter.writes) recorded.storage_at(parameter.array).mark_written();
-    for (const node_id local : planned_.releases) recorded.storage_at(local).release();
+    for (const node_id local : planned.releases) recorded.storage_at(local).release();
 }
 
 }  // namespace sinter::detail

@@ -14,7 +14,8 @@ void launch_on_each_part(kernel_launch& kernel) {
         if (!shares[part].empty()) kernel.enqueue(part, shares[part], kernel.own_windows(part), {});
 }
 
-void run_plan(context_state& state, tape& recorded, plan& planned, std::size_t& launched) {
+void run_plan(context_state& state, tape& recorded, plan& planned, const skeleton_feed& feed,
+              std::size_t& launched) {
     for (const temporary& needed : planned.temporaries) {
         const context owner = recorded.arrays().front().data->owner;
         recorded.array(make_storage(owner, needed.type, recorded.shape_at(needed.space_origin)));
@@ -24,7 +25,9 @@ void run_plan(context_state& state, tape& recorded, plan& planned, std::size_t& 
     for (; launched != planned.kernels.size(); ++launched) {
         planned_kernel& next = planned.kernels[launched];
         kernel_launch kernel(state, recorded, next, first_fault_word);
-        if (state.parts.size() == 1 || next.is_dense)
+        if (next.feeds_skeleton)
+            feed(kernel);
+        else if (state.parts.size() == 1 || next.is_dense)
             launch_on_each_part(kernel);
         else
             launch_in_pieces(kernel);
@@ -46,12 +49,12 @@ void blame_unwritten_arrays(context_state& state, const tape& recorded,
 
 }  // namespace
 
-void run(context_state& state, tape& recorded) {
+void run(context_state& state, tape& recorded, const skeleton_feed& feed) {
     const std::unique_ptr<tape, decltype([](tape* done) { done->clear(); })> clear(&recorded);
     plan& planned = state.plans.plan_for(state, recorded);
     std::size_t launched = 0;
     try {
-        run_plan(state, recorded, planned, launched);
+        run_plan(state, recorded, planned, feed, launched);
     } catch (...) {
         if (recorded.is_deferred)
             blame_unwritten_arrays(state, recorded, std::span(planned.kernels).subspan(launched));

@@ -17,16 +17,27 @@ class tape;
 /// No kernel passes more than this, whatever its device allows.
 inline constexpr std::size_t largest_argument_bytes = 8192;
 
+struct skeleton;
+
+struct built_skeleton {
+    const skeleton* text;
+    std::int64_t group_size;
+    std::vector<std::int64_t> constants;
+    std::shared_ptr<kernel> built;
+};
+
 struct planned_kernel {
     struct on_part {
         kernel_source source;
         std::shared_ptr<kernel> built;  ///< At its first launch, so an idle part builds nothing.
+        std::vector<built_skeleton> skeletons = {};
     };
 
     node_id space = no_node;
     std::vector<on_part> parts;
     /// Whether it meets only whole arrays in order, so that no part needs another's elements.
     bool is_dense = false;
+    bool feeds_skeleton = false;
     std::size_t first_fault_word = 0;
     /// Locals that no later kernel uses.
     std::vector<node_id> releases;

@@ -37,6 +37,7 @@ plan make_plan(const context_state& state, std::span<const node> structure) {
         planned_kernel& planned = result.kernels.emplace_back();
         planned.space = work.nodes[next.space].origin();
         planned.ended_by = next.ended_by;
+        planned.feeds_skeleton = next.feeds_skeleton();
         planned.first_fault_word = next.first_fault_word();
         planned.is_dense = std::ranges::none_of(
             work.nodes_of(next),

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include <sinter/exec/context_state.hpp>
+#include <sinter/exec/launch.hpp>
 
 namespace sinter::detail {
 
@@ -18,8 +19,12 @@ public:
 
     /// Runs what was recorded, unless the thread is inside `fuse`.
     void commit();
+    /// Runs the tape now, inside `fuse` too. Its last statement feeds a skeleton.
+    void commit_with(const skeleton_feed& feed);
 
 private:
+    std::span<const node> accept();
+
     const context& owner_;
     std::unique_lock<std::mutex> lock_;
     tape* tape_;

@@ -38,14 +38,15 @@ tape& tape_of_this_thread(context_state& state) {
     return *idle;
 }
 
-void run_tape(context_state& state, tape& pending, std::string_view reason) {
+void run_tape(context_state& state, tape& pending, std::string_view reason,
+              const skeleton_feed& feed = {}) {
     std::string* const transcript = fusion != nullptr ? fusion->transcript : nullptr;
     if (transcript != nullptr && pending.recorder == std::this_thread::get_id()) {
         const std::string kernels = describe(state, state.plans.plan_for(state, pending));
         if (!kernels.empty())
             *transcript += kernels + "// Ends here: " + std::string(reason) + ".\n\n";
     }
-    run(state, pending);
+    run(state, pending, feed);
 }
 
 bool conflicts(const tape& pending, const storage& data, use purpose) {
@@ -117,11 +118,22 @@ recording::~recording() {
     if (!is_committed_) tape_->rewind(start_);
 }
 
-void recording::commit() {
+std::span<const node> recording::accept() {
     context_state& state = owner_.state();
     const std::span<const node> added = tape_->nodes().subspan(start_.nodes);
     if (state.tapes.size() > 1) run_conflicting_tapes(state, *tape_, added);
     is_committed_ = true;
+    return added;
+}
+
+void recording::commit_with(const skeleton_feed& feed) {
+    accept();
+    run_tape(owner_.state(), *tape_, "these are the inputs of an algorithm", feed);
+}
+
+void recording::commit() {
+    context_state& state = owner_.state();
+    const std::span<const node> added = accept();
     if (fusion == nullptr) return run(state, *tape_);
     tape_->is_deferred = true;
     if (start_.nodes == 0 && std::ranges::count(fusion->contexts, owner_) == 0)

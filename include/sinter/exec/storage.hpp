@@ -20,6 +20,11 @@ struct window {
     buffer memory;
 };
 
+struct part_state;
+
+/// Memory for at least one element, padded to whole vectors.
+buffer allocate_elements(part_state& device, element_type type, std::int64_t count);
+
 /// Who else knows an array's memory. If anyone does, its buffers never change, every store reaches
 /// them, and no copy of its elements is trusted.
 enum class sharing : std::uint8_t {

@@ -16,6 +16,12 @@ std::size_t bytes_of(std::int64_t count, element_type type) {
 
 }  // namespace
 
+buffer allocate_elements(part_state& device, element_type type, std::int64_t count) {
+    const std::int64_t padded =
+        (count + padding_elements - 1) / padding_elements * padding_elements;
+    return device.commands.allocate(bytes_of(padded, type));
+}
+
 storage::storage(const context& devices, element_type element, const extents& extent)
     : owner(devices), type(element), shape(extent) {
     const context_state& state = owner.state();
@@ -34,9 +40,7 @@ storage::storage(const context& devices, element_type element, const extents& ex
 
 window storage::allocate(std::size_t part, interval range) const {
     if (range.empty()) return {range, {}};
-    const std::int64_t padded =
-        (range.size() + padding_elements - 1) / padding_elements * padding_elements;
-    return {range, owner.state().parts[part]->commands.allocate(bytes_of(padded, type))};
+    return {range, allocate_elements(*owner.state().parts[part], type, range.size())};
 }
 
 void storage::reserve() {

@@ -27,6 +27,8 @@ public:
 
     node_id lower(const term& next, const frame& at, element_type type);
     node_id load(const storage_handle& data, const frame& at);
+    /// A user's operator, over parameters.
+    node_id lower_operator(const term& combine, element_type type);
     node_id reducer_for(const reducer_terms& with, element_type input);
 
     /// Evaluates an expression into a temporary, in an earlier statement.

@@ -64,18 +64,23 @@ void statement_writer::scatter(const term& target, const term& value, store_mode
          offset});
 }
 
+node_id statement_writer::lower_operator(const term& combine, element_type type) {
+    const extents none;
+    const std::size_t fault_sources = recorded.fault_sources;
+    const node_id result = lower(combine, frame(root, none, {}), type);
+    if (recorded.fault_sources != fault_sources)
+        throw error(
+            "an operator or a comparator may divide integers only by a host scalar, and index no "
+            "array");
+    return result;
+}
+
 node_id statement_writer::reducer_for(const reducer_terms& with, element_type input) {
     node reducer{op::reducer, input, static_cast<std::uint16_t>(with.kind)};
     if (with.kind == reduction_kind::custom) {
         const extents none;
-        const frame nowhere(root, none, {});
-        const std::size_t fault_sources = recorded.fault_sources;
-        reducer.operands[0] = lower(*with.combine, nowhere, input);
-        if (recorded.fault_sources != fault_sources)
-            throw error(
-                "the operator of reduce may divide integers only by a host scalar, and index no "
-                "array");
-        reducer.operands[1] = lower(*with.initial, nowhere, input);
+        reducer.operands[0] = lower_operator(*with.combine, input);
+        reducer.operands[1] = lower(*with.initial, frame(root, none, {}), input);
     }
     return recorded.add(reducer);
 }
@@ -195,6 +200,7 @@ node_id statement_writer::lower(const term& next, const frame& at) {
             if (!is_plain(next.type)) return lower_host_record(value.record(), value.capture());
             return captured_argument(recorded, value.capture(), value.value());
         }
+        case term_kind::zeros: return recorded.constant({next.type, 0});
         case term_kind::position: return recorded.cast(indices.node_of(at.position()), next.type);
         case term_kind::coordinate: {
             const std::size_t axis = checked_axis(next.get<int>(), at.shape, at.shape.rank());

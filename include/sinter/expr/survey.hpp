@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include <sinter/exec/storage.hpp>
@@ -16,6 +17,7 @@ public:
 
     void add_context(const context& devices);
     void add_array(const storage& data);
+    void add_size(std::int64_t size) { largest_size_ = std::max(largest_size_, size); }
 
     bool has_context() const { return owner_ != nullptr || !scalars_.empty(); }
 

@@ -11,7 +11,7 @@ namespace sinter::detail {
 extents survey::add(const term& expression) {
     extents shape;
     visit(expression, shape);
-    largest_size_ = std::max(largest_size_, shape.size());
+    add_size(shape.size());
     return shape;
 }
 
@@ -25,7 +25,7 @@ void survey::add_context(const context& devices) {
 
 void survey::add_array(const storage& data) {
     add_context(data.owner);
-    largest_size_ = std::max(largest_size_, data.shape.size());
+    add_size(data.shape.size());
 }
 
 const context& survey::settle_context() {
@@ -44,7 +44,7 @@ const context& survey::settle_context() {
 
 void survey::add_shape(const extents& added, extents& shape) {
     if (added.rank() == 0) return;
-    largest_size_ = std::max(largest_size_, added.size());
+    add_size(added.size());
     if (shape.rank() == 0)
         shape = added;
     else if (shape != added)
@@ -70,6 +70,7 @@ void survey::visit(const term& next, extents& shape) {
         case term_kind::device_value: return scalars_.push_back(&next.get<scalar_node>());
         case term_kind::host_value:
         case term_kind::host_record:
+        case term_kind::zeros:
         case term_kind::parameter:
         case term_kind::random:
         case term_kind::coordinate:

@@ -22,6 +22,7 @@ enum class term_kind : std::uint8_t {
     host_value,    ///< A `host_value`.
     host_record,   ///< A `host_record`.
     device_value,  ///< A `scalar_node` that has an element.
+    zeros,         ///< None. Zero bytes, as a constant.
     position,      ///< None. It has no shape of its own.
     random,        ///< A `random_stream`. It has no shape of its own.
     parameter,     ///< Its number, as a `std::uint16_t`. It stands in a reduction's operator.

@@ -73,6 +73,9 @@ public:
     /// Write `tie(x, y) = pack(y, x)`.
     tied& operator=(const tied&) = delete;
 
+    // For the library.
+    const std::tuple<Targets...>& targets() const { return targets_; }
+
 private:
     template <class Packed, std::size_t... K>
     void assign(const Packed& given, std::index_sequence<K...> /*unused*/) {

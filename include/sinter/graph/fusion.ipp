@@ -15,6 +15,7 @@ public:
     /// Why `next` cannot join, or nothing.
     std::string_view obstacle(const statement& next) const {
         if (space_ == no_node) return {};
+        if (next.feeds_skeleton()) return "an algorithm follows";
         if (next.space != space_) return "the next statement has another shape";
         const loop_kind team = work_->team_among(work_->nodes_of(next));
         if (team != team_ && team != loop_kind::serial && team_ != loop_kind::serial)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace sinter::detail {
@@ -27,7 +28,13 @@ enum class store_mode : std::uint8_t {
     assign,
     scatter,  ///< At places that the data chooses, and only where the guard holds.
     scatter_add,
-    scatter_max
+    scatter_max,
+    skeleton  ///< Nothing is stored. The value is a tuple of what a skeleton reads.
 };
+
+// The details of the items of that tuple.
+inline constexpr std::uint16_t skeleton_operation = 2;
+inline constexpr std::uint16_t first_skeleton_input = 3;
+inline constexpr std::size_t skeleton_input_count = 4;
 
 }  // namespace sinter::detail

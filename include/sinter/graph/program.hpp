@@ -36,6 +36,10 @@ struct statement {
     /// Why the next statement could not join this one.
     std::string_view ended_by;
 
+    bool feeds_skeleton() const {
+        return !outputs.empty() && outputs[0].mode == store_mode::skeleton;
+    }
+
     std::vector<node_id*> roots();
 
     /// Kernels number their fault words from this, so that equal work is the same source.

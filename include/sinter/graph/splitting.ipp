@@ -94,10 +94,12 @@ private:
     node_id shrink(node_id id) {
         node parent = work_.nodes[id];
         if (parent.code == op::call) return shrink_call(id);
-        if (parent.code > op::narrow && parent.code != op::bundle) return id;
+        const bool is_list = parent.code == op::bundle ||
+                             (parent.code == op::tuple && parent.detail >= first_skeleton_input);
+        if (parent.code > op::narrow && !is_list) return id;
         std::vector<node_id*> values;
-        // Of a bundle, only the head is a value.
-        for (node_id& child : std::span(parent.operands).first(parent.code == op::bundle ? 1 : 3))
+        // Of a list, only the head is a value.
+        for (node_id& child : std::span(parent.operands).first(is_list ? 1 : 3))
             values.push_back(&child);
         return shrink_among(id, values, [&] { return work_.nodes.add(parent); });
     }

@@ -1,0 +1,383 @@
+#pragma once
+
+// The scan skeleton. Its state is a total, a count of flags, or both; a flag starts a new total.
+//
+//   input 0  the values that `operation` joins     input 2  what is kept where the flag is set
+//   input 1  the flags                             input 3  an exclusive scan's initial value
+//
+// Without input 2 it writes a total for each element. With it, it writes what is kept, and the
+// total of each run if there are values.
+
+#include <cstdint>
+
+#include <sinter/codegen/skeleton/skeleton.hpp>
+
+namespace sinter::detail::skeletons {
+
+/// Where a tile gets the state of all that lies before it.
+enum class prefix_source : std::uint8_t {
+    none,       ///< It only writes its own total, for `sum_tiles`.
+    known,      ///< From `sum_tiles`, and from earlier parts.
+    look_back,  ///< From the other groups of this launch.
+};
+
+inline constexpr std::string_view scan_state = R"cl(
+#define ONLY_TOTALS (SOURCE == 0)
+#define LOOKS_BACK (SOURCE == 2)
+#define COMPACTS (HAS_IN2 && !HAS_IN0)
+
+typedef struct {
+#if HAS_IN0
+    in0_t total;
+#endif
+#if HAS_IN1
+    index_t flags;
+#endif
+} state;
+#define STATE_AT(bytes, k) (*(global state*)((bytes) + (long)(k) * STATE_BYTES))
+
+#define PARAMETERS global in0_t* totals, global in2_t* kept, global uchar* prefixes, \
+    global uchar* carries, global long* counted, long carry_count, long tile_size, long ends_all, \
+    long past_cache, long epoch
+
+INLINE state join(OPERANDS, state a, state b) {
+#if HAS_IN0 && HAS_IN1
+    if (b.flags == 0) b.total = operation(operands, a.total, b.total);
+#elif HAS_IN0
+    b.total = operation(operands, a.total, b.total);
+#endif
+#if HAS_IN1
+    b.flags += a.flags;
+#endif
+    return b;
+}
+
+// An operator has no known identity, so what comes first may be absent.
+INLINE state join_if(OPERANDS, bool has_a, state a, state b) { return has_a ? join(operands, a, b) : b; }
+
+INLINE state nothing(void) {
+    union { state all; uchar bytes[sizeof(state)]; } zeros = {.bytes = {0}};
+    return zeros.all;
+}
+
+INLINE bool flag_of(const lanes_t* in, int k) {
+#if HAS_IN1
+    return in->in1[k];
+#endif
+    return false;
+}
+
+INLINE state state_of(const lanes_t* in, int k, bool flag) {
+    state own;
+#if HAS_IN0
+    own.total = in->in0[k];
+#endif
+#if HAS_IN1
+    own.flags = flag;
+#endif
+    return own;
+}
+
+// Each part counts its own flags.
+INLINE bool known_prefix(OPERANDS, global uchar* prefixes, global uchar* carries, long carry_count, state* prefix) {
+    *prefix = nothing();
+    if (ONLY_TOTALS) return false;
+    for (int k = 0; k < carry_count; ++k) *prefix = join_if(operands, k != 0, *prefix, STATE_AT(carries, k));
+#if HAS_IN1
+    prefix->flags = 0;
+#endif
+    if (get_group_id(0) != 0) *prefix = join_if(operands, carry_count != 0, *prefix, STATE_AT(prefixes, get_group_id(0) - 1));
+    return carry_count != 0 || get_group_id(0) != 0;
+}
+
+#if HAS_IN0 && !HAS_IN2
+INLINE in0_t scanned(OPERANDS, const lanes_t* in, int k, bool starts, state before, state after) {
+#if HAS_IN3
+    return starts ? in->in3[k] : operation(operands, in->in3[k], before.total);
+#else
+    return after.total;
+#endif
+}
+#elif HAS_IN0
+// The head of a run writes its key, and the total of the run before it.
+INLINE void write_head(OPERANDS, global in0_t* totals, global in2_t* kept, index_t at, in2_t key, state before) {
+    kept[before.flags] = key;
+    if (given.first + at != 0) totals[before.flags - (given.first == 0)] = before.total;
+}
+INLINE void write_last(OPERANDS, global in0_t* totals, global long* counted, long ends_all, state all) {
+    *counted = all.flags;
+    if (ends_all) totals[all.flags - (given.first == 0)] = all.total;
+}
+#endif
+
+// Each work-item's state, joined with all those before it in the group.
+INLINE void scan_group(OPERANDS, local state* states, state own) {
+    states[thread] = own;
+    for (int distance = 1; distance < GROUP; distance *= 2) {
+        sync_group();
+        if (thread >= distance) own = join(operands, states[thread - distance], own);
+        sync_group();
+        states[thread] = own;
+    }
+    sync_group();
+}
+)cl";
+
+inline constexpr std::string_view scan_look_back = R"cl(
+#if PTX
+#define WARP 32
+#define WORDS ((int)(sizeof(state) + 3) / 4)
+typedef union { state all; uint words[WORDS]; } state_words;
+
+INLINE state state_before(state own, int distance) {
+    state_words moved = {own};
+    UNROLLED for (int k = 0; k < WORDS; ++k) moved.words[k] = word_before(moved.words[k], distance);
+    return moved.all;
+}
+INLINE state state_of_lane(state own, int lane) {
+    state_words moved = {own};
+    UNROLLED for (int k = 0; k < WORDS; ++k) moved.words[k] = word_of(moved.words[k], lane);
+    return moved.all;
+}
+INLINE state scan_warp(OPERANDS, state own) {
+    UNROLLED for (int distance = 1; distance < WARP; distance *= 2)
+        own = join_if(operands, thread % WARP >= distance, state_before(own, distance), own);
+    return own;
+}
+
+// Each word on the board carries the number of its launch, so it needs no fence and no clearing.
+INLINE void publish(volatile global ulong* board, uint slot, uint epoch, state total) {
+    const state_words given = {total};
+    UNROLLED for (int k = 0; k < WORDS; ++k) board[slot * WORDS + k] = upsample(epoch, given.words[k]);
+}
+INLINE state await(volatile global ulong* board, uint slot, uint epoch) {
+    state_words found;
+    for (bool is_ready = false; !is_ready;) {
+        is_ready = true;
+        UNROLLED for (int k = 0; k < WORDS; ++k) {
+            const ulong word = board[slot * WORDS + k];
+            found.words[k] = (uint)word;
+            is_ready &= word >> 32 == epoch;
+        }
+    }
+    return found.all;
+}
+
+// The board holds the totals of single tiles, of 32 tiles, of 1,024 and so on. A tile's prefix joins
+// up to 31 of each kind in a fixed order, so its bits repeat, and no chain of waits runs through the
+// tiles. One warp calls this.
+INLINE state look_back(OPERANDS, volatile global ulong* board, uint epoch, state total) {
+    const uint lane = thread % WARP;
+    state prefix = nothing();
+    bool has_prefix = false, is_last = true;
+    uint level = 0, slots = get_num_groups(0);
+    if (lane == 0) publish(board, get_group_id(0), epoch, total);
+    for (uint at = get_group_id(0); at != 0; at /= WARP, slots /= WARP) {
+        const uint earlier = at % WARP;
+        if (earlier != 0) {
+            const state found = lane < earlier ? await(board, level + at - earlier + lane, epoch) : total;
+            const state sum = state_of_lane(scan_warp(operands, found), earlier - 1);
+            prefix = has_prefix ? join(operands, sum, prefix) : sum;
+            has_prefix = true;
+        }
+        level += slots;
+        is_last &= earlier == WARP - 1;
+        if (is_last && lane == 0) publish(board, level + at / WARP, epoch, join(operands, prefix, total));
+    }
+    return prefix;
+}
+#else
+#define WARP 1
+#define state_before(own, distance) (own)
+#define state_of_lane(own, lane) (own)
+INLINE state scan_warp(OPERANDS, state own) { return own; }
+#endif
+)cl";
+
+// A warp takes ROWS runs of whole vectors, so that its loads and stores coalesce with no help from
+// local memory. Without shuffles a warp is one work-item.
+inline constexpr std::string_view scan_tile = R"cl(
+#define ROW (WARP * LANES)
+#define TILE (GROUP * ROWS * LANES)
+#define FLAG(r, k) (flags >> ((r) * LANES + (k)) & 1)
+
+KERNEL(OPERANDS, PARAMETERS) {
+    local state of_warps[GROUP / WARP], of_tiles;
+    const int lane = thread % WARP, warp = thread / WARP;
+    const index_t start = (index_t)get_group_id(0) * TILE;
+    const index_t first = start + warp * ROWS * ROW + lane * LANES;
+    const index_t last = min(start + TILE, given.count) - 1;
+
+    lanes_t in[ROWS];
+    UNROLLED for (int r = 0; r < ROWS; ++r) read_lanes(operands, min(first + r * ROW, last & -LANES), &in[r]);
+    uint flags = 0;
+    UNROLLED for (int r = 0; r < ROWS; ++r)
+        UNROLLED for (int k = 0; k < LANES; ++k)
+            flags |= (uint)(flag_of(&in[r], k) & (first + r * ROW + k <= last)) << (r * LANES + k);
+
+    state before[ROWS], running = nothing();
+    UNROLLED for (int r = 0; r < ROWS; ++r) {
+        state own = state_of(&in[r], 0, FLAG(r, 0));
+        UNROLLED for (int k = 1; k < LANES; ++k) own = join(operands, own, state_of(&in[r], k, FLAG(r, k)));
+        own = join_if(operands, r != 0, running, scan_warp(operands, own));
+        before[r] = state_before(own, 1);
+        if (lane == 0) before[r] = running;
+        running = state_of_lane(own, WARP - 1);
+    }
+
+    state earlier = nothing();
+#if PTX
+    if (lane == 0) of_warps[warp] = running;
+    sync_group();
+    for (int k = 0; k < warp; ++k) earlier = join_if(operands, k != 0, earlier, of_warps[k]);
+#else
+    scan_group(operands, of_warps, running);
+    if (warp != 0) earlier = of_warps[warp - 1];
+#endif
+
+    const state total = join_if(operands, warp != 0, earlier, running);
+    const bool is_last_warp = warp == GROUP / WARP - 1;
+    state prefix;
+#if LOOKS_BACK
+    const bool has_prefix = get_group_id(0) != 0;
+    if (is_last_warp) {
+        prefix = look_back(operands, (global ulong*)prefixes, epoch, total);
+        if (lane == 0) of_tiles = prefix;
+    }
+#else
+    const bool has_prefix = known_prefix(operands, prefixes, carries, carry_count, &prefix);
+#endif
+
+#if COMPACTS && !ONLY_TOTALS
+    local in2_t staged[TILE];
+    local int staged_count;
+    if (is_last_warp && lane == 0) staged_count = total.flags;
+    UNROLLED for (int r = 0; r < ROWS; ++r) {
+        int at = earlier.flags + before[r].flags;
+        UNROLLED for (int k = 0; k < LANES; ++k)
+            if (FLAG(r, k)) staged[at++] = in[r].in2[k];
+    }
+#endif
+    sync_group();
+    if (LOOKS_BACK) prefix = of_tiles;
+
+#if COMPACTS && !ONLY_TOTALS
+    for (int k = thread; k < staged_count; k += GROUP) kept[prefix.flags + k] = staged[k];
+    if (thread == 0 && last == given.count - 1) *counted = prefix.flags + staged_count;
+#else
+    if (warp != 0) prefix = join_if(operands, has_prefix, prefix, earlier);
+    UNROLLED for (int r = 0; r < ROWS; ++r) {
+        const bool leads = r == 0 && lane == 0;
+        bool has_before = has_prefix || warp != 0;
+        state after = leads ? prefix : join_if(operands, has_before, prefix, before[r]);
+        has_before |= !leads;
+        const index_t at = first + r * ROW;
+        in0_t out[LANES];
+        UNROLLED for (int k = 0; k < LANES; ++k, has_before = true) {
+            const state previous = after;
+            after = join_if(operands, has_before, after, state_of(&in[r], k, FLAG(r, k)));
+#if ONLY_TOTALS
+            if (at + k == last) STATE_AT(prefixes, get_group_id(0)) = after;
+#elif HAS_IN2
+            if (FLAG(r, k)) write_head(operands, totals, kept, at + k, in[r].in2[k], previous);
+            if (at + k == last && last == given.count - 1) write_last(operands, totals, counted, ends_all, after);
+#else
+            out[k] = scanned(operands, &in[r], k, !has_before || FLAG(r, k), previous, after);
+#endif
+        }
+#if !ONLY_TOTALS && !HAS_IN2
+        if (at <= last) store_in0(totals + at, out, 0);
+#endif
+    }
+#endif
+}
+)cl";
+
+// One work-item on a long tile. A vector is scanned apart from all before it, so that the processor
+// overlaps several; and vectors gather in blocks, so that floating totals stay accurate.
+inline constexpr std::string_view scan_run = R"cl(
+#define BLOCK 1024
+
+// `within` is the state of the block so far, and `prefix` that of all before the block.
+INLINE state scan_vector(OPERANDS, global in0_t* totals, global in2_t* kept, in2_t* staged, int past_cache,
+                         index_t at, int live, bool has_prefix, state prefix, bool has_within, state within) {
+    lanes_t in;
+    read_lanes(operands, at, &in);
+    const bool has_base = has_prefix || has_within;
+    const state base = has_within ? join_if(operands, has_prefix, prefix, within) : prefix;
+    state own = nothing(), after = base;
+    in0_t out[LANES];
+    UNROLLED for (int k = 0; k < LANES; ++k) {
+        if (k >= live) continue;
+#if COMPACTS && !ONLY_TOTALS
+        staged[within.flags + own.flags] = in.in2[k];
+#endif
+        const state previous = after;
+        own = join_if(operands, k != 0, own, state_of(&in, k, flag_of(&in, k)));
+        after = join_if(operands, has_base, base, own);
+#if HAS_IN0 && HAS_IN2 && !ONLY_TOTALS
+        if (flag_of(&in, k)) write_head(operands, totals, kept, at + k, in.in2[k], previous);
+#elif HAS_IN0 && !ONLY_TOTALS
+        out[k] = scanned(operands, &in, k, (k == 0 && !has_base) || flag_of(&in, k), previous, after);
+#endif
+    }
+#if !HAS_IN2 && !ONLY_TOTALS
+    store_in0(totals + at, out, past_cache);
+#endif
+    return join_if(operands, has_within, within, own);
+}
+
+KERNEL(OPERANDS, PARAMETERS) {
+    const index_t start = get_group_id(0) * tile_size, end = min(start + tile_size, (long)given.count);
+    state prefix;
+    bool has_prefix = known_prefix(operands, prefixes, carries, carry_count, &prefix);
+    in2_t staged[COMPACTS ? BLOCK : 1];
+    for (index_t at = start; at < end; has_prefix = true) {
+        const index_t limit = min(at + BLOCK, end);
+        state within = scan_vector(operands, totals, kept, staged, past_cache, at, min(limit - at, (index_t)LANES), has_prefix, prefix, false, nothing());
+        for (at += LANES; at + LANES <= limit; at += LANES)
+            within = scan_vector(operands, totals, kept, staged, past_cache, at, LANES, has_prefix, prefix, true, within);
+        if (at < limit)
+            within = scan_vector(operands, totals, kept, staged, past_cache, at, limit - at, has_prefix, prefix, true, within);
+        at = limit;
+#if COMPACTS && !ONLY_TOTALS
+        for (int k = 0; k < within.flags; ++k) kept[prefix.flags + k] = staged[k];
+#endif
+        prefix = join_if(operands, has_prefix, prefix, within);
+    }
+#if ONLY_TOTALS
+    STATE_AT(prefixes, get_group_id(0)) = prefix;
+#elif COMPACTS
+    if (end == given.count) *counted = prefix.flags;
+#elif HAS_IN2
+    if (end == given.count) write_last(operands, totals, counted, ends_all, prefix);
+#endif
+}
+)cl";
+
+// One group turns the tiles' totals into running totals.
+inline constexpr std::string_view scan_sum = R"cl(
+KERNEL(OPERANDS, global uchar* prefixes, global long* counted, long tiles) {
+    local state of_items[GROUP];
+    const long each = (tiles + GROUP - 1) / GROUP;
+    const long start = min(thread * each, tiles - 1), end = min(thread * each + each, tiles);
+    state own = STATE_AT(prefixes, start);
+    for (long k = start + 1; k < end; ++k) own = join(operands, own, STATE_AT(prefixes, k));
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    scan_group(operands, of_items, own);
+    if (thread != 0) own = of_items[thread - 1];
+    for (long k = thread * each; k < end; ++k) {
+        STATE_AT(prefixes, k) = own = join_if(operands, k != 0, own, STATE_AT(prefixes, k));
+#if HAS_IN2
+        if (k == tiles - 1) *counted = own.flags;
+#endif
+    }
+}
+)cl";
+
+inline constexpr skeleton scan_tiles{"SOURCE STATE_BYTES ROWS",
+                                     {scan_state, scan_look_back, scan_tile}};
+inline constexpr skeleton scan_runs{"SOURCE STATE_BYTES ROWS", {scan_state, scan_run}};
+inline constexpr skeleton sum_tiles{"SOURCE STATE_BYTES", {scan_state, scan_sum}};
+
+}  // namespace sinter::detail::skeletons
