@@ -1,4 +1,4 @@
-# One program a peer, each holding every workload. run.py runs them and makes the table.
+# One program a peer, each holding its workloads. run.py runs them and makes the table.
 
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND)
@@ -47,22 +47,31 @@ find_package(OpenMP QUIET)
 if(OpenMP_CXX_FOUND)
     add_peer(openmp peers/openmp.cpp OpenMP::OpenMP_CXX)
     target_compile_options(bench_openmp PRIVATE ${host_options})
+
+    include(CheckIncludeFileCXX)
+    check_include_file_cxx(parallel/tags.h HAVE_GNU_PARALLEL_MODE ${OpenMP_CXX_FLAGS})
+    if(HAVE_GNU_PARALLEL_MODE)
+        add_peer(std peers/std.cpp OpenMP::OpenMP_CXX)
+        target_compile_options(bench_std PRIVATE ${host_options})
+    endif()
 endif()
 
 # nvcc is called directly: enabling CMake's CUDA language fails where it is older than the toolkit.
 find_package(CUDAToolkit 13 QUIET)
 if(CUDAToolkit_FOUND)
-    set(object ${CMAKE_CURRENT_BINARY_DIR}/thrust.o)
-    add_custom_command(OUTPUT ${object}
-        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -O3 -arch=native -Xcompiler=-fPIC
-            -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include -MD -MF ${object}.d
-            -c ${CMAKE_CURRENT_SOURCE_DIR}/peers/thrust.cu -o ${object}
-        DEPFILE ${object}.d
-        VERBATIM)
-    add_peer(thrust ${object} CUDA::cudart_static)
-    # As a target of its own, this slowest step starts at once instead of after the library.
-    add_custom_target(bench_thrust_object DEPENDS ${object})
-    add_dependencies(bench_thrust bench_thrust_object)
+    foreach(library thrust cub)
+        set(object ${CMAKE_CURRENT_BINARY_DIR}/${library}.o)
+        add_custom_command(OUTPUT ${object}
+            COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -O3 -arch=native -Xcompiler=-fPIC
+                -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include -MD -MF ${object}.d
+                -c ${CMAKE_CURRENT_SOURCE_DIR}/peers/${library}.cu -o ${object}
+            DEPFILE ${object}.d
+            VERBATIM)
+        add_peer(${library} ${object} CUDA::cudart_static)
+        # As a target of its own, this slowest step starts at once instead of after the library.
+        add_custom_target(bench_${library}_object DEPENDS ${object})
+        add_dependencies(bench_${library} bench_${library}_object)
+    endforeach()
 endif()
 
 add_executable(bench_one_line one_line/sinter.cpp)

@@ -24,6 +24,9 @@
 #include "workloads/records.hpp"
 #include "workloads/functions.hpp"
 #include "workloads/nbody.hpp"
+#if BENCH_SINTER || BENCH_COMPUTE || BENCH_THRUST
+#include "algorithms.hpp"
+#endif
 #include "workloads/raw_kernel.hpp"
 #include "workloads/transfer.hpp"
 #include "workloads/pipeline.hpp"

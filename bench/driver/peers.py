@@ -38,6 +38,8 @@ PEERS = [
     Peer("viennacl", "ViennaCL", anywhere),
     Peer("eigen", "Eigen", on_cpu),
     Peer("openmp", "OpenMP", on_cpu),
+    Peer("std", "std", on_cpu),
+    Peer("cub", "CUB", on_cuda),
     Peer("thrust", "Thrust", on_cuda),
     Peer("pytorch", "PyTorch", on_cuda, "pytorch.py eager"),
     Peer("torch.compile", "torch.compile", on_cuda, "pytorch.py compiled"),
@@ -51,7 +53,8 @@ def call(peer, build, arguments, selector="", timeout=None):
         script, mode = peer.python.split()
         command = [sys.executable, BENCH / "peers" / script, mode]
     environment = {**os.environ, "SINTER_DEVICES": selector}
-    if peer.key == "openmp":  # Two spinning threads on one core would lose a time slice a loop.
+    # Two spinning threads on one core would lose a time slice a loop.
+    if peer.key in ("openmp", "std"):
         environment.setdefault("OMP_PROC_BIND", "spread")
     try:
         done = subprocess.run(

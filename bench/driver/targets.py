@@ -43,6 +43,11 @@ def over(row, other, comparison, limit):
     return f"{row}: time over {other}", lambda r: r.us(row) / r.us(other), comparison, limit
 
 
+def near_cub(row, most, cub_row=None):
+    cub = f"CUB's {cub_row}" if cub_row else "CUB"
+    return f"{row}: time over {cub}", lambda r: r.us(row) / r.us(cub_row or row, "cub"), "<=", most
+
+
 def further_part(r):
     many, one = "split/4-parts", "split/1-part"
     further = r.get(many, "launches") - r.get(one, "launches")
@@ -66,6 +71,14 @@ STREAMS = grid("softmax", "slice", "broadcast")
 GRID = PLAIN_SUMS + OTHER_SUMS + TRANSPOSITIONS + FIVE_POINTS + SEVEN_POINTS + STREAMS
 RECORDS = ["complex", "complex-double", "half", "bfloat16", "field", "field-padded"]
 PARTS = "grid/stencil/4-parts"
+SCANS = ["scan/uint32", "compress/uint32"]
+FUSED_SCANS = ["scan/product", "compress/fused"]
+SMALLER_ALGORITHMS = [
+    f"{row}-{size}"
+    for row in (*SCANS, "sort/uint32", "histogram/even", "by-key/reduce")
+    for size in ("small", "medium")
+]
+VEXCL_SORT_US = 4448  # VexCL is no peer: this was measured once, on an H100.
 
 # Each is a description, a function of the results, a comparison and a limit.
 EVERY_DEVICE = [
@@ -132,6 +145,23 @@ TARGETS = {
         *(of_copy(f"records/{row}", 90) for row in RECORDS),
         over("function/whole", "math", "<=", 1.05),
         over("pipeline/sequence", "pipeline/overlapped", ">=", 1.6),
+        *(near_cub(row, 1.1) for row in SCANS),
+        against("scan/uint32", "compute", "Boost.Compute", 3.8),
+        against("compress/uint32", "compute", "Boost.Compute", 11),
+        *(against(row, "pytorch", "PyTorch", 2) for row in FUSED_SCANS),
+        *(against(row, "thrust", "Thrust", 1, ">") for row in FUSED_SCANS),
+        *(near_cub(row, 1.25) for row in ("sort/uint32", "sort/pairs")),
+        near_cub("sort/uint32", 1.25, "sort/out-of-place"),
+        *(against(row, "compute", "Boost.Compute", 7) for row in ("sort/uint32", "sort/pairs")),
+        (
+            "sort/uint32: speed over VexCL's on an H100",
+            lambda r: VEXCL_SORT_US / r.us("sort/uint32"),
+            ">=",
+            2,
+        ),
+        *(near_cub(row, 1.25) for row in ("histogram/even", "histogram/skewed", "by-key/reduce")),
+        *(against(row, "compute", "Boost.Compute", 2) for row in SMALLER_ALGORITHMS),
+        *(against(row, "thrust", "Thrust", 1) for row in SMALLER_ALGORITHMS),
         *EVERY_DEVICE,
     ],
     "cpu": [
@@ -156,6 +186,28 @@ TARGETS = {
             for peer, name in (("openmp", "OpenMP"), ("eigen", "Eigen"))
         ),
         (f"{PARTS}: arrays more", lambda r: round(r.get(PARTS, "arrays_more"), 1), "<=", 1),
+        *(
+            against(row, "std", "__gnu_parallel::sort", 4)
+            for row in ("sort/uint32-medium", "sort/uint32")
+        ),
+        *(
+            against(row + size, peer, name, 1, ">")
+            for row in SCANS
+            for size in ("-medium", "")
+            for peer, name in (("std", "the standard library"), ("compute", "Boost.Compute"))
+        ),
+        (
+            "sort: extra memory, % of its data",
+            lambda r: r.get("sort/memory", "percent_of_data"),
+            "<=",
+            105,
+        ),
+        (
+            "scan: memory beyond its result, % of its data",
+            lambda r: r.get("scan/memory", "percent_of_data") - 100,
+            "<",
+            1,
+        ),
         *EVERY_DEVICE,
     ],
     "compiler": [

@@ -177,6 +177,118 @@ def scatter_add(size, prepare):
     return lambda: z.index_add_(0, indices, x), right
 
 
+def integers(shape):
+    """Over the whole range of int32. PyTorch has few operations on unsigned types."""
+    return torch.empty(shape, dtype=torch.int64, device="cuda").random_(-(2**31), 2**31).int()
+
+
+def scan(shape_for=lambda size: size, axis=0):
+    def row(size, prepare):
+        x = integers(shape_for(size))
+        z = torch.empty_like(x)
+
+        def call():
+            return torch.cumsum(x, axis, dtype=torch.int32, out=z)
+
+        return call, torch.equal(call(), x.cumsum(axis, dtype=torch.int64).int())
+
+    return row
+
+
+def scan_product(size, prepare):
+    z, x, y = inputs(3, size, "float32")
+
+    def call():
+        return torch.cumsum(x * y, 0, out=z)
+
+    expected = (widened(x) * y).cumsum(0)
+    return call, torch.allclose(widened(call()), expected, rtol=1e-4, atol=0)
+
+
+def kept(values, mask):
+    """`values[mask]` by other means. What is left out lands in a place at the end."""
+    count = int(mask.sum())
+    places = torch.where(mask, mask.cumsum(0) - 1, count)
+    return values.new_empty(count + 1).scatter_(0, places, values)[:count]
+
+
+def compress(size, prepare):
+    x = integers(size)
+    return lambda: x[x >= 0], torch.equal(x[x >= 0], kept(x, x >= 0))
+
+
+def compress_fused(size, prepare):
+    a, b, c = inputs(3, size, "float32")
+
+    def call():
+        return torch.addcmul(c, a, b)[a > 0.5]
+
+    return call, torch.allclose(widened(call()), kept(widened(a) * b + c, a > 0.5))
+
+
+def sorts_stably(keys, order):
+    ordered = keys[order]
+    tied = (ordered[:-1] == ordered[1:]) & (order[:-1] < order[1:])
+    return bool(((ordered[:-1] < ordered[1:]) | tied).all())
+
+
+def sort(size, prepare):
+    x = integers(size)
+    values, order = x.sort(stable=True)
+    return lambda: x.sort(stable=True), sorts_stably(x, order) and torch.equal(values, x[order])
+
+
+def argsort(size, prepare):
+    (x,) = inputs(1, size, "float32")
+    return lambda: x.argsort(stable=True), sorts_stably(x, x.argsort(stable=True))
+
+
+def histogram(in_one_bin):
+    def row(size, prepare):
+        x, chance = inputs(2, size, "float32")
+        x = torch.where(chance < in_one_bin, x / 256, x)
+        expected = torch.bincount((x * 256).long(), minlength=256).double()
+        # Its counts are floats, which round above 2^24.
+        right = torch.allclose(widened(x.histc(256, 0, 1)), expected, rtol=1e-3)
+        return lambda: x.histc(256, 0, 1), right
+
+    return row
+
+
+def reduce_by_key(size, prepare):
+    values, chance = inputs(2, size, "float32")
+    keys = (chance < 1 / 16).cumsum(0).int()
+    keys = keys - keys[0]
+
+    def call():
+        groups, lengths = torch.unique_consecutive(keys, return_counts=True)
+        return groups, torch.segment_reduce(values, "sum", lengths=lengths, unsafe=True)
+
+    groups, sums = call()
+    expected = torch.bincount(keys, weights=widened(values))
+    right = torch.equal(groups.long(), torch.arange(len(expected), device="cuda"))
+    return call, right and torch.allclose(widened(sums), expected)
+
+
+ALGORITHMS = {
+    **{
+        name + size: row
+        for name, row in {
+            "scan/uint32": scan(),
+            "compress/uint32": compress,
+            "sort/uint32": sort,
+            "histogram/even": histogram(0),
+            "by-key/reduce": reduce_by_key,
+        }.items()
+        for size in ("", "-medium", "-small")
+    },
+    "scan/product": scan_product,
+    "scan/rows": scan(oblong, 1),
+    "scan/columns": scan(oblong, 0),
+    "compress/fused": compress_fused,
+    "sort/argsort": argsort,
+    "histogram/skewed": histogram(0.9),
+}
 GRID = {
     "sum/rows": axis_sum(oblong, 1),
     "sum/columns": axis_sum(oblong, 0),
@@ -223,6 +335,7 @@ ROWS = {
         "random/uniform": distribution("uniform_", 0.5),
         "random/normal": distribution("normal_", 0),
         **{f"grid/{name}": row for name, row in GRID.items()},
+        **ALGORITHMS,
         **SEVERAL_KERNELS,
     },
     "compiled": SEVERAL_KERNELS,
