@@ -47,13 +47,8 @@ find_package(OpenMP QUIET)
 if(OpenMP_CXX_FOUND)
     add_peer(openmp peers/openmp.cpp OpenMP::OpenMP_CXX)
     target_compile_options(bench_openmp PRIVATE ${host_options})
-
-    include(CheckIncludeFileCXX)
-    check_include_file_cxx(parallel/tags.h HAVE_GNU_PARALLEL_MODE ${OpenMP_CXX_FLAGS})
-    if(HAVE_GNU_PARALLEL_MODE)
-        add_peer(std peers/std.cpp OpenMP::OpenMP_CXX)
-        target_compile_options(bench_std PRIVATE ${host_options})
-    endif()
+    add_peer(std peers/std.cpp OpenMP::OpenMP_CXX)
+    target_compile_options(bench_std PRIVATE ${host_options})
 endif()
 
 # nvcc is called directly: enabling CMake's CUDA language fails where it is older than the toolkit.

@@ -4,9 +4,13 @@
 
 #include <algorithm>
 #include <numeric>
-#include <parallel/algorithm>
 #include <span>
 #include <vector>
+
+#if defined(_OPENMP) && defined(__GLIBCXX__)
+#define BENCH_GNU_PARALLEL 1
+#include <parallel/algorithm>
+#endif
 
 #include "harness/measure.hpp"
 

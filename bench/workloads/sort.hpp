@@ -80,12 +80,14 @@ const auto pairs = [](auto& keys, auto& values, const auto& x, const auto& y) {
     compute::stable_sort_by_key(keys.begin(), keys.end(), values.begin(), peer::queue());
 };
 const absent out_of_place, compared;
-#elif BENCH_STD
+#elif BENCH_GNU_PARALLEL
 const auto plain = [](auto& z, const auto& x) {
     peer::copy(z, x);
     __gnu_parallel::sort(z.begin(), z.end());
 };
 const absent out_of_place, pairs, compared;
+#else
+const absent plain, out_of_place, pairs, compared;
 #endif
 
 /// Throws if `wrong(i)` for any i from `first` up to `n`.
