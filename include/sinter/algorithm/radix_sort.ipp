@@ -55,14 +55,16 @@ public:
 private:
     skeleton_launch::built build(const skeleton& text, std::int64_t group_size,
                                  prefix_source source, std::int64_t items) const {
-        const std::array constants{order_[0],
-                                   order_[1],
-                                   order_[2],
-                                   order_[3],
-                                   static_cast<std::int64_t>(source),
-                                   items,
-                                   device_.tuned.radix_window};
-        return launcher_.build(sorted_.part, text, group_size, constants);
+        const std::array<std::int64_t, 8> constants{order_[0],
+                                                    order_[1],
+                                                    order_[2],
+                                                    order_[3],
+                                                    static_cast<std::int64_t>(source),
+                                                    tiles_ == 1,
+                                                    items,
+                                                    device_.tuned.radix_window};
+        return launcher_.build(sorted_.part, text, group_size, constants,
+                               tiles_ == 1 ? 0 : device_.tuned.radix_registers);
     }
 
     void count_all_digits(bool reads_inputs) {
@@ -80,9 +82,8 @@ private:
 
     void launch(prefix_source source, std::int64_t first_pass, std::int64_t last_pass,
                 bool reads_inputs) {
-        const bool streams =
-            tiles_ != 1 && launcher_.streams(sorted_.part, 2 * (sorted_.keys.element_bytes() +
-                                                                sorted_.items.element_bytes()));
+        // Other cores hold the lines that a run writes, and a plain store would wait for each.
+        const bool streams = tiles_ != 1;
         launcher_.launch(build(group_size_ == 1 ? skeletons::radix_runs : skeletons::radix_tiles,
                                group_size_, source, items_),
                          tiles_,

@@ -47,10 +47,11 @@ public:
             tuned.ptx ? tuned.scan_group_size : static_cast<std::int64_t>(tuning::gpu_group_size);
         tile_ = group_size_ * rows_ * lanes;
         const std::size_t staged =
-            terms.values == nullptr ? static_cast<std::size_t>(tile_) * element_bytes : 0;
+            terms.kept != nullptr ? static_cast<std::size_t>(tile_) * element_bytes : 0;
         if (!launcher.has_groups(part, staged + (tuning::gpu_group_size + 2) * state_bytes_)) {
             group_size_ = 1;
-            tile_ = launcher.run_length(part, tuning::cpu_least_scanned_run);
+            tile_ = std::min(launcher.run_length(part, tuning::cpu_least_scanned_run),
+                             tuning::cpu_longest_scanned_run);
         }
         tiles_ = divide_up(share.size(), tile_);
 
@@ -63,15 +64,14 @@ public:
                                          std::min(info.memory_bytes / 8, info.max_buffer_bytes / 2);
         if (!needs_carry && has_room && tuned.ptx && group_size_ != 1)
             source_ = prefix_source::look_back;
-        counts_first_ = source_ == prefix_source::known && (tiles_ != 1 || needs_carry);
+        counts_first_ = source_ == prefix_source::known && (share.size() >= tile_ || needs_carry);
     }
 
     void start() {
         if (!counts_first_) return;
         prefixes_ = device_->commands.allocate(static_cast<std::size_t>(tiles_) * state_bytes_);
         launch(prefix_source::none, nullptr, nullptr);
-        const std::array constants{std::int64_t{0}, static_cast<std::int64_t>(state_bytes_)};
-        launcher_->launch(launcher_->build(part, skeletons::sum_tiles, group_size_, constants), 1,
+        launcher_->launch(build(skeletons::sum_tiles, prefix_source::none), 1,
                           {&prefixes_, counted()}, {tiles_});
     }
 
@@ -92,11 +92,12 @@ public:
 
     void select() {
         if (counts_first_) count_ = read_count();
+        // One more, for the flag that closes the last run.
         const std::int64_t room = count_.value_or(share.size());
         if (terms_->values != nullptr)
             totals = allocate_elements(*device_, terms_->values->type, room + 1);
-        if (room != 0) kept = allocate_elements(*device_, terms_->kept->type, room);
-        if (totals || kept) launch(source_, &totals, &kept);
+        kept = allocate_elements(*device_, terms_->kept->type, room + 1);
+        launch(source_, &totals, &kept);
     }
 
     std::int64_t kept_count() {
@@ -127,24 +128,35 @@ private:
         return count;
     }
 
+    skeleton_launch::built build(const skeleton& text, prefix_source source) const {
+        const bool compares_keys =
+            terms_->values != nullptr && terms_->kept != nullptr && is_plain(terms_->kept->type);
+        const std::array<std::int64_t, 4> constants{static_cast<std::int64_t>(source),
+                                                    static_cast<std::int64_t>(state_bytes_), rows_,
+                                                    compares_keys};
+        const std::int64_t registers = terms_->values != nullptr ? device_->tuned.scan_registers
+                                                                 : device_->tuned.select_registers;
+        return launcher_->build(part, text, group_size_, constants,
+                                state_bytes_ <= 16 ? registers : 0);
+    }
+
     void launch(prefix_source source, const buffer* to_totals, const buffer* to_kept) {
-        const std::array constants{static_cast<std::int64_t>(source),
-                                   static_cast<std::int64_t>(state_bytes_), rows_};
         const auto code =
-            launcher_->build(part, group_size_ == 1 ? skeletons::scan_runs : skeletons::scan_tiles,
-                             group_size_, constants);
+            build(group_size_ == 1 ? skeletons::scan_runs : skeletons::scan_tiles, source);
+        const bool closes_run = to_kept != nullptr && terms_->values != nullptr && group_size_ != 1;
+        const std::int64_t groups = closes_run ? share.size() / tile_ + 1 : tiles_;
         // The levels of the board hold a thirty-first more than the tiles, each word in twice its
         // room.
         const bool looks_back = source == prefix_source::look_back;
         const std::uint32_t epoch =
             looks_back ? device_->next_epoch(2 * state_bytes_ *
-                                             static_cast<std::size_t>(tiles_ + tiles_ / 31 + 1))
+                                             static_cast<std::size_t>(groups + groups / 31 + 1))
                        : 0;
         const bool streams = launcher_->streams(part, 2 * size_if(terms_->values));
         launcher_->launch(
-            code, tiles_,
+            code, groups,
             {to_totals, to_kept, looks_back ? &device_->board : &prefixes_, &carries_, counted()},
-            {carry_count_, tile_, ends_all(), streams, epoch});
+            {carry_count_, tile_, streams, epoch});
     }
 
     skeleton_launch* launcher_;

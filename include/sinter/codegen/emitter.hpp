@@ -71,7 +71,8 @@ public:
 
     code_block body;
     signature arguments;
-    bool is_strided = false;     ///< Whether the lanes of some access lie apart.
+    bool reads_padding;       ///< Whether a dense access may take the whole, aligned vector at `i`.
+    bool is_strided = false;  ///< Whether the lanes of some access lie apart.
     std::size_t read_ahead = 0;  ///< The bytes by which a CPU prefetches for the loads now emitted.
 
     // Set by the sweep.

@@ -94,7 +94,8 @@ emitter::emitter(const program& whole, const statement& one, const policy& devic
       ids(whole.nodes_of(one)),
       index_type(whole.nodes[one.space].type),
       cover(layout_of(whole, one, ids)),
-      lanes(lanes_for(whole, ids, device)) {
+      lanes(lanes_for(whole, ids, device)),
+      reads_padding(cover == layout::plain) {
     for (const node_id id : ids)
         for_each_child(work.nodes[id], [&](node_id child) { users_[child].push_back(id); });
     for (const output& written : kernel.outputs) users_[written.value].push_back(written.access);

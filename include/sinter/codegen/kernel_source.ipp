@@ -15,7 +15,9 @@ std::string with_definitions(const std::string& code, const emitter& out,
     std::string pragmas;
     if (text.find("double") != text.npos)
         pragmas += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-    if (!out.target.contract) pragmas += "#pragma OPENCL FP_CONTRACT OFF\n";
+    // A skeleton may read its inputs in two kernels, which must agree to the bit.
+    if (!out.target.contract || out.kernel.feeds_skeleton())
+        pragmas += "#pragma OPENCL FP_CONTRACT OFF\n";
     return pragmas + text;
 }
 

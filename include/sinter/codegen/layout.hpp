@@ -16,6 +16,9 @@ enum class layout : std::uint8_t {
     teams   ///< One position for each team, whose lanes run along its folds.
 };
 
+/// A user's function might never return from whatever padding holds, and wrapped memory has none.
+bool allows_padding(const program& work, std::span<const node_id> ids);
+
 layout layout_of(const program& work, const statement& kernel, std::span<const node_id> ids);
 
 }  // namespace sinter::detail

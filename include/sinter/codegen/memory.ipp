@@ -32,7 +32,7 @@ std::string load_of_run(emitter& out, const std::string& array, const lane_run& 
 }  // namespace
 
 bool is_padded(const emitter& out, node_id access) {
-    return out.cover == layout::plain && out.work.nodes[access].code == op::dense_access;
+    return out.reads_padding && out.work.nodes[access].code == op::dense_access;
 }
 
 std::string vector_store(emitter& out, std::size_t buffer, const std::string& pointer,

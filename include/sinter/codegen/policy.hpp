@@ -38,12 +38,15 @@ struct policy {
     std::int64_t cpu_strided_columns = 32;
     std::int64_t cpu_chunk_steps = 32;  ///< Rows that a CPU folds side by side.
 
-    // The skeletons' tiles, where there is PTX: work-items, and the bytes that each holds.
+    // The skeletons' tiles, where there is PTX: work-items, and the bytes and registers of each.
     std::int64_t scan_group_size = 256;
     std::int64_t scan_item_bytes = 128;
+    std::int64_t scan_registers = 64;
+    std::int64_t select_registers = 48;
     std::int64_t radix_group_size = 384;
     std::int64_t radix_item_bytes = 80;
-    std::int64_t radix_window = 4;  ///< Earlier tiles that a look-back reads at once.
+    std::int64_t radix_registers = 80;
+    std::int64_t radix_window = 8;  ///< Earlier tiles that a look-back reads at once.
 
     bool is_gpu() const { return shape == kernel_shape::gpu; }
 };
@@ -61,8 +64,9 @@ inline constexpr std::int64_t cpu_least_streamed_row = 1024;
 inline constexpr std::int64_t cpu_chunks_per_core = 8;
 inline constexpr std::int64_t cpu_least_chunk_work = 1 << 16;  // nodes times elements
 inline constexpr std::int64_t cpu_largest_chunk = 1 << 17;
-inline constexpr std::int64_t cpu_runs_per_core = 4;  // of a skeleton
+inline constexpr std::int64_t cpu_runs_per_core = 2;  // of a skeleton
 inline constexpr std::int64_t cpu_least_scanned_run = 1 << 16;
+inline constexpr std::int64_t cpu_longest_scanned_run = 1 << 18;  // or floating totals would drift
 inline constexpr std::int64_t cpu_least_sorted_run = 1 << 15;
 inline constexpr std::int64_t portable_scan_item_bytes = 32;
 inline constexpr std::int64_t portable_radix_item_bytes = 32;

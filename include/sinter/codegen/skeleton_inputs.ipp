@@ -22,6 +22,7 @@ std::string stored_name(element_type type) {
 class input_writer {
 public:
     explicit input_writer(emitter& out) : out_(out), index_{out.index_type} {
+        out.reads_padding = allows_padding(out.work, out.ids);
         std::size_t widest = 4;
         for (node_id rest = out.kernel.outputs.front().value; rest != no_node;
              rest = out.work.nodes[rest].operands[1]) {
@@ -91,13 +92,14 @@ private:
     void move_to_position(lane_type type) {
         const std::string first = out_.launch(launch_value::first);
         const std::string limit = fmt::format("({} + {})", first, out_.launch(launch_value::count));
-        out_.body.add(fmt::format("const index_t position = {} + at, i = {};", first,
-                                  out_.cover == layout::plain ? "at" : "position"));
+        out_.body.add(fmt::format("const index_t i = at, position = {} + at;", first));
         out_.position = run_within(type, "position", first, limit,
                                    fmt::format("(position + {} <= {})", type.lanes, limit));
         if (out_.cover == layout::plain || type.lanes == 1)
             out_.position = {fmt::format("(position + {})", lane_numbers(type)), type,
                              lane_run{"position", "1"}};
+        // A GPU issues the loads of several reads together only if no branch lies between them.
+        if (out_.target.is_gpu() && out_.cover != layout::plain) out_.position.run.reset();
         out_.live_lanes = lanes_within(type, "position", first, limit);
     }
 

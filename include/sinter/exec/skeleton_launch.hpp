@@ -23,8 +23,9 @@ public:
         std::int64_t group_size;
     };
 
+    /// With PTX, `registers` limits those of a work-item, so that several groups run together.
     built build(std::size_t part, const skeleton& text, std::int64_t group_size,
-                integers constants = {});
+                integers constants = {}, std::int64_t registers = 0);
     /// A null buffer is a null pointer.
     void launch(const built& which, std::int64_t groups,
                 std::initializer_list<const buffer*> buffers,

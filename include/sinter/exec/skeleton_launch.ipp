@@ -48,14 +48,20 @@ skeleton_launch::skeleton_launch(kernel_launch& inputs, storage& stand_in)
 }
 
 skeleton_launch::built skeleton_launch::build(std::size_t part, const skeleton& text,
-                                              std::int64_t group_size, integers constants) {
+                                              std::int64_t group_size, integers constants,
+                                              std::int64_t registers) {
     planned_kernel::on_part& code = inputs_.planned.parts[part];
     for (const built_skeleton& known : code.skeletons)
         if (known.text == &text && known.group_size == group_size &&
             std::ranges::equal(known.constants, constants))
             return {*known.built, part, group_size};
-    auto made = state.parts[part]->commands.build(
-        skeleton_source(code.source.text, text, group_size, constants), "skeleton");
+    part_state& device = *state.parts[part];
+    const std::string options =
+        registers != 0 && device.tuned.ptx
+            ? fmt::format("-DLIMITS_REGISTERS=1 -cl-nv-maxrregcount={}", registers)
+            : "";
+    auto made = device.commands.build(
+        skeleton_source(code.source.text, text, group_size, constants), "skeleton", options);
     code.skeletons.push_back({&text, group_size, {constants.begin(), constants.end()}, made});
     return {*made, part, group_size};
 }

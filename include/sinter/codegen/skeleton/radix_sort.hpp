@@ -14,14 +14,15 @@ inline constexpr std::size_t radix_digits = 256;
 inline constexpr std::string_view radix_common = R"cl(
 #define DIGITS 256
 #define ONLY_COUNTS (SOURCE == 0)
-#define LOOKS_BACK (SOURCE == 2)
+#define LOOKS_BACK (SOURCE == 2 && !IS_ALONE)
 #define digit_of(key, pass) ((uint)(ordered(key) >> 8 * (pass)) % DIGITS)
 
-// A launch of one tile runs all the passes. `board` has a word for each digit of each tile.
+// A tile that IS_ALONE runs all the passes. `board` has a word for each digit of each tile.
 #define PARAMETERS global in0_t* keys, global in0_t* spare_keys, global in1_t* items, \
     global in1_t* spare_items, global index_t* board, global index_t* digit_counts, \
     long first_pass, long last_pass, long reads_inputs, long tile_size, long past_cache
-#define FOR_EACH_PASS for (int pass = first_pass; pass < last_pass; ++pass, reads_inputs = false)
+#define FOR_EACH_PASS \
+    for (int pass = first_pass; pass < (IS_ALONE ? last_pass : (int)first_pass + 1); ++pass, reads_inputs = false)
 #define EXCHANGE(type, a, b) { global type* const was = a; a = b; b = was; }
 
 // On the board, the top two bits say what a word holds. They differ from those of the last pass.
@@ -177,7 +178,7 @@ KERNEL(OPERANDS, PARAMETERS) {
     const index_t start = (index_t)get_group_id(0) * TILE;
     const int count = min(given.count - start, (index_t)TILE);
     const int first = thread / WARP * WARP * ITEMS + thread % WARP;
-    const bool is_alone = get_num_groups(0) == 1;
+    
     volatile global index_t* const own_word = board + (index_t)get_group_id(0) * DIGITS + thread;
 
     FOR_EACH_PASS {
@@ -212,12 +213,12 @@ KERNEL(OPERANDS, PARAMETERS) {
         const uint digit_start = sum_before(of_digit, sums);
         index_t earlier = digit_start;
 #if LOOKS_BACK
-        if (get_group_id(0) == 0 && !is_alone) {
+        if (get_group_id(0) == 0) {
             earlier = sum_before(thread < DIGITS ? digit_counts[pass * DIGITS + thread] : 0, sums + WARPS);
             if (thread < DIGITS) *own_word = STATUS(pass, 1) | (earlier + of_digit);
         }
 #else
-        if (!is_alone && thread < DIGITS) earlier = *own_word;
+        if (!IS_ALONE && thread < DIGITS) earlier = *own_word;
 #endif
         if (thread < DIGITS) {
             uint next = digit_start;
@@ -271,7 +272,7 @@ KERNEL(OPERANDS, PARAMETERS) {
         EXCHANGE(in1_t, items, spare_items)
 #endif
         EXCHANGE(in0_t, keys, spare_keys)
-        if (PTX && !is_alone) return;
+        if (!IS_ALONE) return;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
     }
@@ -282,15 +283,15 @@ KERNEL(OPERANDS, PARAMETERS) {
 // streams of single keys would overrun a processor's caches and its table of pages.
 inline constexpr std::string_view radix_run = R"cl(
 // The inputs are read a vector at a time; later passes read their keys where they lie.
-#define FOR_EACH_KEY(action)                                                          \
-    if (reads_inputs) {                                                               \
-        for (index_t at = start; at < end; at += LANES) {                             \
-            lanes_t in;                                                               \
-            read_lanes(operands, at, &in);                                            \
-            const int live = min(end - at, (index_t)LANES);                           \
-            for (int k = 0; k < live; ++k) { action(in.in0[k], in.in1[k], k) }        \
-        }                                                                             \
-    } else {                                                                          \
+#define FOR_EACH_KEY(action) \
+    if (reads_inputs) { \
+        for (index_t at = start; at < end; at += LANES) { \
+            lanes_t in; \
+            read_lanes(operands, at, &in); \
+            const int live = min(end - at, (index_t)LANES); \
+            for (int k = 0; k < live; ++k) { action(in.in0[k], in.in1[k], k) } \
+        } \
+    } else { \
         _Pragma("unroll 4") for (long at = start; at < end; ++at) { action(keys[at], items[at], at) } \
     }
 
@@ -302,24 +303,24 @@ inline constexpr std::string_view radix_run = R"cl(
 #else
 #define IF_ITEMS(...)
 #endif
-#define WRITE_SINGLY(digit, from, to)                           \
-    for (index_t p = from; p < to; ++p) {                       \
-        spare_keys[p] = held_keys[digit][p % LANES];            \
+#define WRITE_SINGLY(digit, from, to) \
+    for (index_t p = from; p < to; ++p) { \
+        spare_keys[p] = held_keys[digit][p % LANES]; \
         IF_ITEMS(spare_items[p] = held_items[digit][p % LANES];) \
     }
-#define MOVE(key, item, k)                                                             \
-    const in0_t own = key;                                                             \
-    const size_t digit = digit_of(own, pass), place = next[digit]++;                   \
-    held_keys[digit][place % LANES] = own;                                             \
-    IF_ITEMS(held_items[digit][place % LANES] = item;)                                 \
-    if (place % LANES == LANES - 1) {                                                  \
-        const index_t line = place - (LANES - 1);                                      \
-        if (line >= firsts[digit]) {                                                   \
-            store_in0(spare_keys + line, held_keys[digit], past_cache);                \
-            IF_ITEMS(store_in1(spare_items + line, held_items[digit], past_cache);)    \
-        } else {                                                                       \
-            WRITE_SINGLY(digit, firsts[digit], line + LANES)                           \
-        }                                                                              \
+#define MOVE(key, item, k) \
+    const in0_t own = key; \
+    const size_t digit = digit_of(own, pass), place = next[digit]++; \
+    held_keys[digit][place % LANES] = own; \
+    IF_ITEMS(held_items[digit][place % LANES] = item;) \
+    if (place % LANES == LANES - 1) { \
+        const index_t line = place - (LANES - 1); \
+        if (line >= firsts[digit]) { \
+            store_in0(spare_keys + line, held_keys[digit], past_cache); \
+            IF_ITEMS(store_in1(spare_items + line, held_items[digit], past_cache);) \
+        } else { \
+            WRITE_SINGLY(digit, firsts[digit], line + LANES) \
+        } \
     }
 
 KERNEL(OPERANDS, PARAMETERS) {
@@ -327,7 +328,7 @@ KERNEL(OPERANDS, PARAMETERS) {
     global index_t* const own_words = board + get_group_id(0) * DIGITS;
     FOR_EACH_PASS {
         index_t firsts[DIGITS], next[DIGITS];
-        if (ONLY_COUNTS || get_num_groups(0) == 1) {
+        if (ONLY_COUNTS || IS_ALONE) {
             index_t counts[4][DIGITS] = {{0}}, sum = 0;
             FOR_EACH_KEY(COUNT)
             for (int digit = 0; digit < DIGITS; ++digit) {
@@ -352,7 +353,7 @@ KERNEL(OPERANDS, PARAMETERS) {
 )cl";
 
 inline constexpr std::string_view radix_constants =
-    "KEY_BITS IS_SIGNED INFINITY_BITS DESCENDING SOURCE ITEMS WINDOW";
+    "KEY_BITS IS_SIGNED INFINITY_BITS DESCENDING SOURCE IS_ALONE ITEMS WINDOW";
 inline constexpr skeleton count_digits{radix_constants, {sort_order, radix_common, radix_count}};
 inline constexpr skeleton sum_digits{"", {radix_common, radix_sum}};
 inline constexpr skeleton radix_tiles{radix_constants, {sort_order, radix_common, radix_tile}};

@@ -24,7 +24,8 @@ enum class prefix_source : std::uint8_t {
 inline constexpr std::string_view scan_state = R"cl(
 #define ONLY_TOTALS (SOURCE == 0)
 #define LOOKS_BACK (SOURCE == 2)
-#define COMPACTS (HAS_IN2 && !HAS_IN0)
+#define SELECTS (HAS_IN2 && !ONLY_TOTALS)
+#define COMPACTS (SELECTS && !HAS_IN0)
 
 typedef struct {
 #if HAS_IN0
@@ -37,7 +38,7 @@ typedef struct {
 #define STATE_AT(bytes, k) (*(global state*)((bytes) + (long)(k) * STATE_BYTES))
 
 #define PARAMETERS global in0_t* totals, global in2_t* kept, global uchar* prefixes, \
-    global uchar* carries, global long* counted, long carry_count, long tile_size, long ends_all, \
+    global uchar* carries, global long* counted, long carry_count, long tile_size, \
     long past_cache, long epoch
 
 INLINE state join(OPERANDS, state a, state b) {
@@ -61,6 +62,9 @@ INLINE state nothing(void) {
 }
 
 INLINE bool flag_of(const lanes_t* in, int k) {
+#if COMPARES_KEYS
+    if (k != 0) return in->in2[k] != in->in2[k - 1];
+#endif
 #if HAS_IN1
     return in->in1[k];
 #endif
@@ -98,17 +102,12 @@ INLINE in0_t scanned(OPERANDS, const lanes_t* in, int k, bool starts, state befo
     return after.total;
 #endif
 }
-#elif HAS_IN0
-// The head of a run writes its key, and the total of the run before it.
-INLINE void write_head(OPERANDS, global in0_t* totals, global in2_t* kept, index_t at, in2_t key, state before) {
-    kept[before.flags] = key;
-    if (given.first + at != 0) totals[before.flags - (given.first == 0)] = before.total;
-}
-INLINE void write_last(OPERANDS, global in0_t* totals, global long* counted, long ends_all, state all) {
-    *counted = all.flags;
-    if (ends_all) totals[all.flags - (given.first == 0)] = all.total;
-}
 #endif
+
+// The head of a run writes the total of the run before it, which the very first lacks.
+INLINE void write_total(OPERANDS, global in0_t* totals, index_t head, in0_t total) {
+    if (given.first != 0 || head != 0) totals[head - (given.first == 0)] = total;
+}
 
 // Each work-item's state, joined with all those before it in the group.
 INLINE void scan_group(OPERANDS, local state* states, state own) {
@@ -159,30 +158,48 @@ INLINE state await(volatile global ulong* board, uint slot, uint epoch) {
             found.words[k] = (uint)word;
             is_ready &= word >> 32 == epoch;
         }
-    }
+}
     return found.all;
 }
 
 // The board holds the totals of single tiles, of 32 tiles, of 1,024 and so on. A tile's prefix joins
-// up to 31 of each kind in a fixed order, so its bits repeat, and no chain of waits runs through the
-// tiles. One warp calls this.
-INLINE state look_back(OPERANDS, volatile global ulong* board, uint epoch, state total) {
+// up to 31 of each level in a fixed order, so its bits repeat, and no chain of waits runs through the
+// tiles.
+#define LEVELS 7
+#define tile_at(level) ((uint)get_group_id(0) >> 5 * (level))
+
+INLINE uint slot_of(int level) {
+    uint slot = tile_at(level);
+    for (int k = 0; k < level; ++k) slot += (uint)get_num_groups(0) >> 5 * k;
+    return slot;
+}
+
+// Each warp waits for one level, the last warp for the lowest. `total` is the tile's only there.
+INLINE void look_back(OPERANDS, volatile global ulong* board, uint epoch, state total, local state* of_levels) {
     const uint lane = thread % WARP;
+    for (int level = (GROUP - 1 - thread) / WARP; level < LEVELS; level += GROUP / WARP) {
+        const uint earlier = tile_at(level) % WARP;
+        if (earlier == 0) continue;
+// Asking too soon only slows the tiles that are still to publish.
+        asm volatile("nanosleep.u32 400;");
+        const state found = await(board, slot_of(level) - earlier + min(lane, earlier - 1), epoch);
+        const state sum = scan_warp(operands, found);
+        if (lane == earlier - 1) of_levels[level] = sum;
+        if (lane == earlier - 1 && level == 0 && earlier == WARP - 1)
+            publish(board, slot_of(1), epoch, join(operands, sum, total));
+    }
+}
+
+// Joins the levels. The last tile of 1,024 or more also has their total to publish.
+INLINE state prefix_of_levels(OPERANDS, volatile global ulong* board, uint epoch, state total, local state* of_levels) {
     state prefix = nothing();
-    bool has_prefix = false, is_last = true;
-    uint level = 0, slots = get_num_groups(0);
-    if (lane == 0) publish(board, get_group_id(0), epoch, total);
-    for (uint at = get_group_id(0); at != 0; at /= WARP, slots /= WARP) {
-        const uint earlier = at % WARP;
-        if (earlier != 0) {
-            const state found = lane < earlier ? await(board, level + at - earlier + lane, epoch) : total;
-            const state sum = state_of_lane(scan_warp(operands, found), earlier - 1);
-            prefix = has_prefix ? join(operands, sum, prefix) : sum;
-            has_prefix = true;
-        }
-        level += slots;
+    bool has_prefix = false, is_last = thread == GROUP - 1;
+    for (int level = 0; level < LEVELS && tile_at(level) != 0; ++level) {
+        const uint earlier = tile_at(level) % WARP;
+        if (earlier != 0) prefix = has_prefix ? join(operands, of_levels[level], prefix) : of_levels[level];
+        has_prefix |= earlier != 0;
         is_last &= earlier == WARP - 1;
-        if (is_last && lane == 0) publish(board, level + at / WARP, epoch, join(operands, prefix, total));
+        if (is_last && level != 0) publish(board, slot_of(level + 1), epoch, join(operands, prefix, total));
     }
     return prefix;
 }
@@ -199,10 +216,12 @@ INLINE state scan_warp(OPERANDS, state own) { return own; }
 inline constexpr std::string_view scan_tile = R"cl(
 #define ROW (WARP * LANES)
 #define TILE (GROUP * ROWS * LANES)
+// A flag just past the end makes the last run like any other.
+#define CLOSES_RUN (SELECTS && HAS_IN0)
 #define FLAG(r, k) (flags >> ((r) * LANES + (k)) & 1)
 
 KERNEL(OPERANDS, PARAMETERS) {
-    local state of_warps[GROUP / WARP], of_tiles;
+    local state of_warps[GROUP / WARP];
     const int lane = thread % WARP, warp = thread / WARP;
     const index_t start = (index_t)get_group_id(0) * TILE;
     const index_t first = start + warp * ROWS * ROW + lane * LANES;
@@ -212,8 +231,16 @@ KERNEL(OPERANDS, PARAMETERS) {
     UNROLLED for (int r = 0; r < ROWS; ++r) read_lanes(operands, min(first + r * ROW, last & -LANES), &in[r]);
     uint flags = 0;
     UNROLLED for (int r = 0; r < ROWS; ++r)
-        UNROLLED for (int k = 0; k < LANES; ++k)
-            flags |= (uint)(flag_of(&in[r], k) & (first + r * ROW + k <= last)) << (r * LANES + k);
+        UNROLLED for (int k = 0; k < LANES; ++k) flags |= (uint)flag_of(&in[r], k) << (r * LANES + k);
+    if (HAS_IN1 && start + TILE > given.count) {
+        _Pragma("unroll 1") for (int bit = 0; bit < ROWS * LANES; ++bit) {
+            const index_t at = first + bit / LANES * ROW + bit % LANES;
+            if (at > last) flags = flags & ~(1u << bit) | (uint)(CLOSES_RUN && at == given.count) << bit;
+        }
+    }
+#if PTX
+    asm volatile("" : "+r"(flags));  // Or the compiler keeps each flag in a register of its own.
+#endif
 
     state before[ROWS], running = nothing();
     UNROLLED for (int r = 0; r < ROWS; ++r) {
@@ -236,34 +263,55 @@ KERNEL(OPERANDS, PARAMETERS) {
 #endif
 
     const state total = join_if(operands, warp != 0, earlier, running);
-    const bool is_last_warp = warp == GROUP / WARP - 1;
+    #if LOOKS_BACK
+    if (thread == GROUP - 1) publish((global ulong*)prefixes, slot_of(0), epoch, total);
+#endif
+
+#if SELECTS
+    // What is selected gathers in local memory, so that it leaves side by side.
+    local in2_t staged[TILE];
+    local in0_t staged_totals[HAS_IN0 ? TILE : 1];
+    local int staged_count, starts_with_flag;
+    if (thread == GROUP - 1) staged_count = total.flags;
+    if (thread == 0) starts_with_flag = FLAG(0, 0);
+    UNROLLED for (int r = 0; r < ROWS; ++r) {
+        const bool leads = r == 0 && lane == 0;
+        state so_far = leads ? earlier : join_if(operands, !HAS_IN0 || warp != 0, earlier, before[r]);
+        UNROLLED for (int k = 0; k < LANES; ++k) {
+            if (FLAG(r, k)) {
+                staged[so_far.flags] = in[r].in2[k];
+#if HAS_IN0
+                staged_totals[so_far.flags] = so_far.total;
+#endif
+            }
+            so_far = join_if(operands, !HAS_IN0 || k != 0 || r != 0 || thread != 0, so_far, state_of(&in[r], k, FLAG(r, k)));
+        }
+    }
+#endif
+
     state prefix;
 #if LOOKS_BACK
+    local state of_levels[LEVELS];
+    look_back(operands, (global ulong*)prefixes, epoch, total, of_levels);
+    sync_group();
     const bool has_prefix = get_group_id(0) != 0;
-    if (is_last_warp) {
-        prefix = look_back(operands, (global ulong*)prefixes, epoch, total);
-        if (lane == 0) of_tiles = prefix;
-    }
+    prefix = prefix_of_levels(operands, (global ulong*)prefixes, epoch, total, of_levels);
 #else
     const bool has_prefix = known_prefix(operands, prefixes, carries, carry_count, &prefix);
-#endif
-
-#if COMPACTS && !ONLY_TOTALS
-    local in2_t staged[TILE];
-    local int staged_count;
-    if (is_last_warp && lane == 0) staged_count = total.flags;
-    UNROLLED for (int r = 0; r < ROWS; ++r) {
-        int at = earlier.flags + before[r].flags;
-        UNROLLED for (int k = 0; k < LANES; ++k)
-            if (FLAG(r, k)) staged[at++] = in[r].in2[k];
-    }
-#endif
     sync_group();
-    if (LOOKS_BACK) prefix = of_tiles;
+#endif
 
-#if COMPACTS && !ONLY_TOTALS
-    for (int k = thread; k < staged_count; k += GROUP) kept[prefix.flags + k] = staged[k];
-    if (thread == 0 && last == given.count - 1) *counted = prefix.flags + staged_count;
+#if SELECTS
+    const int count = staged_count;
+    for (int k = thread; k < count; k += GROUP) {
+        kept[prefix.flags + k] = staged[k];
+#if HAS_IN0
+        in0_t of_run = staged_totals[k];
+        if (k == 0 && has_prefix) of_run = starts_with_flag ? prefix.total : operation(operands, prefix.total, of_run);
+        write_total(operands, totals, prefix.flags + k, of_run);
+#endif
+    }
+    if (thread == 0 && get_group_id(0) == get_num_groups(0) - 1) *counted = prefix.flags + count - CLOSES_RUN;
 #else
     if (warp != 0) prefix = join_if(operands, has_prefix, prefix, earlier);
     UNROLLED for (int r = 0; r < ROWS; ++r) {
@@ -278,16 +326,11 @@ KERNEL(OPERANDS, PARAMETERS) {
             after = join_if(operands, has_before, after, state_of(&in[r], k, FLAG(r, k)));
 #if ONLY_TOTALS
             if (at + k == last) STATE_AT(prefixes, get_group_id(0)) = after;
-#elif HAS_IN2
-            if (FLAG(r, k)) write_head(operands, totals, kept, at + k, in[r].in2[k], previous);
-            if (at + k == last && last == given.count - 1) write_last(operands, totals, counted, ends_all, after);
 #else
             out[k] = scanned(operands, &in[r], k, !has_before || FLAG(r, k), previous, after);
 #endif
         }
-#if !ONLY_TOTALS && !HAS_IN2
-        if (at <= last) store_in0(totals + at, out, 0);
-#endif
+        if (!ONLY_TOTALS && at <= last) store_in0(totals + at, out, 0);
     }
 #endif
 }
@@ -296,7 +339,7 @@ KERNEL(OPERANDS, PARAMETERS) {
 // One work-item on a long tile. A vector is scanned apart from all before it, so that the processor
 // overlaps several; and vectors gather in blocks, so that floating totals stay accurate.
 inline constexpr std::string_view scan_run = R"cl(
-#define BLOCK 1024
+#define BLOCK (COMPACTS && sizeof(in2_t) > 16 ? LANES : 1024)
 
 // `within` is the state of the block so far, and `prefix` that of all before the block.
 INLINE state scan_vector(OPERANDS, global in0_t* totals, global in2_t* kept, in2_t* staged, int past_cache,
@@ -309,14 +352,17 @@ INLINE state scan_vector(OPERANDS, global in0_t* totals, global in2_t* kept, in2
     in0_t out[LANES];
     UNROLLED for (int k = 0; k < LANES; ++k) {
         if (k >= live) continue;
-#if COMPACTS && !ONLY_TOTALS
+#if COMPACTS
         staged[within.flags + own.flags] = in.in2[k];
 #endif
         const state previous = after;
         own = join_if(operands, k != 0, own, state_of(&in, k, flag_of(&in, k)));
         after = join_if(operands, has_base, base, own);
-#if HAS_IN0 && HAS_IN2 && !ONLY_TOTALS
-        if (flag_of(&in, k)) write_head(operands, totals, kept, at + k, in.in2[k], previous);
+#if HAS_IN0 && SELECTS
+        if (flag_of(&in, k)) {
+            kept[previous.flags] = in.in2[k];
+            write_total(operands, totals, previous.flags, previous.total);
+        }
 #elif HAS_IN0 && !ONLY_TOTALS
         out[k] = scanned(operands, &in, k, (k == 0 && !has_base) || flag_of(&in, k), previous, after);
 #endif
@@ -340,17 +386,18 @@ KERNEL(OPERANDS, PARAMETERS) {
         if (at < limit)
             within = scan_vector(operands, totals, kept, staged, past_cache, at, limit - at, has_prefix, prefix, true, within);
         at = limit;
-#if COMPACTS && !ONLY_TOTALS
+#if COMPACTS
         for (int k = 0; k < within.flags; ++k) kept[prefix.flags + k] = staged[k];
 #endif
         prefix = join_if(operands, has_prefix, prefix, within);
     }
 #if ONLY_TOTALS
     STATE_AT(prefixes, get_group_id(0)) = prefix;
-#elif COMPACTS
+#elif SELECTS
     if (end == given.count) *counted = prefix.flags;
-#elif HAS_IN2
-    if (end == given.count) write_last(operands, totals, counted, ends_all, prefix);
+#if HAS_IN0
+    if (end == given.count) write_total(operands, totals, prefix.flags, prefix.total);
+#endif
 #endif
 }
 )cl";
@@ -375,9 +422,10 @@ KERNEL(OPERANDS, global uchar* prefixes, global long* counted, long tiles) {
 }
 )cl";
 
-inline constexpr skeleton scan_tiles{"SOURCE STATE_BYTES ROWS",
-                                     {scan_state, scan_look_back, scan_tile}};
-inline constexpr skeleton scan_runs{"SOURCE STATE_BYTES ROWS", {scan_state, scan_run}};
-inline constexpr skeleton sum_tiles{"SOURCE STATE_BYTES", {scan_state, scan_sum}};
+/// With COMPARES_KEYS, the flags say where input 2 differs from the element before.
+inline constexpr std::string_view scan_constants = "SOURCE STATE_BYTES ROWS COMPARES_KEYS";
+inline constexpr skeleton scan_tiles{scan_constants, {scan_state, scan_look_back, scan_tile}};
+inline constexpr skeleton scan_runs{scan_constants, {scan_state, scan_run}};
+inline constexpr skeleton sum_tiles{scan_constants, {scan_state, scan_sum}};
 
 }  // namespace sinter::detail::skeletons

@@ -18,7 +18,11 @@ struct skeleton {
 namespace skeletons {
 
 inline constexpr std::string_view common = R"cl(
+#if LIMITS_REGISTERS
+#define KERNEL kernel void skeleton  // NVIDIA ignores the limit beside a required size.
+#else
 #define KERNEL __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void skeleton
+#endif
 #define UNROLLED _Pragma("unroll")
 #define thread ((int)get_local_id(0))
 #define sync_group() barrier(CLK_LOCAL_MEM_FENCE)
