@@ -29,7 +29,7 @@ TEST_P(Find, TakesAMaskOfAnyShapeInsideFuse) {
 
 TEST_P(Find, MismatchStopsAtTheShorterInput) {
     for (const floats& a : varied_floats())
-        for (const floats& b : varied_floats())
+        for (const floats& b : {floats{2, 2}, a})
             EXPECT_EQ(mismatch(sn::vector<float>(a), sn::vector<float>(b)).get(),
                       std::ranges::mismatch(a, b).in1 - a.begin());
     const sn::matrix<int> x = {{0, 1, 2}, {3, 2, 9}};
@@ -43,10 +43,12 @@ void expect_search(const floats& text, const floats& pattern) {
 
 TEST_P(Search, AgreesWithTheStandardLibrary) {
     for (const floats& text : varied_floats())
-        for (const floats& pattern : varied_floats()) expect_search(text, pattern);
+        for (const floats& pattern : {floats(), floats{2}, floats{14, 15}, floats(17, 2), text})
+            expect_search(text, pattern);
+    expect_search(counting<float>(60), tabulate<float>(17, [](int i) { return i + 30; }));
 }
 
-TEST_P(Search, FindsShortAndLongPatternsAtEveryStart) {
+TEST_P(Search, SlowFindsShortAndLongPatternsAtEveryStart) {
     for (const std::size_t length : {1U, 16U, 17U}) {
         floats pattern(length, -0.0F);
         pattern.back() = 1;

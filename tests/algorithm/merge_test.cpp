@@ -65,6 +65,12 @@ TEST_P(Merge, TakesAComparator) {
         holds(merge(a, b, [](auto x, auto y) { return abs(x) < abs(y); }), {-1, 1, 2, -2, 3, -5}));
 }
 
+TEST_P(Merge, UnsortedInputIsNoFault) {
+    const sn::vector<float> a(mixed_floats(100, 1));
+    const sn::vector<float> b(mixed_floats(50, 2));
+    EXPECT_GE(set_union(a, b).to_host().size(), a.size());
+}
+
 TEST_P(Merge, StaysOnTheContextOfItsInputs) {
     const sn::vector<float> a(ctx, {1, 3});
     const sn::vector<float> none(ctx, 0);

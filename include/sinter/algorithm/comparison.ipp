@@ -35,7 +35,8 @@ std::string exactly_less(const member_text& a, const member_text& b) {
 std::string member_precedes(const member_text& a, const member_text& b, bool is_descending) {
     std::string by_value = is_descending ? exactly_less(b, a) : exactly_less(a, b);
     if (!is_floating(b.type)) return by_value;
-    return fmt::format("({0} | (({1} == {1}) & ({2} != {2})))", by_value, a.text, b.text);
+    const std::string is_number = is_floating(a.type) ? fmt::format("({0} == {0})", a.text) : "1";
+    return fmt::format("({0} | ({1} & ({2} != {2})))", by_value, is_number, b.text);
 }
 
 }  // namespace
