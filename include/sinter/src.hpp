@@ -3,13 +3,22 @@
 // The compiled part of Sinter, for builds without CMake: include this in one source file of its
 // own, and link OpenCL and fmt. scripts/update-src writes the list.
 
+#include <sinter/algorithm/comparison.ipp>
+#include <sinter/algorithm/interp.ipp>
 #include <sinter/algorithm/kernel.ipp>
+#include <sinter/algorithm/library_function.ipp>
+#include <sinter/algorithm/merge.ipp>
 #include <sinter/algorithm/merge_sort.ipp>
+#include <sinter/algorithm/quantile.ipp>
 #include <sinter/algorithm/radix_sort.ipp>
 #include <sinter/algorithm/random.ipp>
 #include <sinter/algorithm/scan_driver.ipp>
+#include <sinter/algorithm/search.ipp>
+#include <sinter/algorithm/searchsorted.ipp>
+#include <sinter/algorithm/set_operations.ipp>
 #include <sinter/algorithm/sort_driver.ipp>
 #include <sinter/algorithm/sort_exchange.ipp>
+#include <sinter/algorithm/top_k.ipp>
 #include <sinter/base/c_text.ipp>
 #include <sinter/base/element_value.ipp>
 #include <sinter/base/extents.ipp>

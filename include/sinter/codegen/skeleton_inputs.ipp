@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/algorithm/string/erase.hpp>
 #include <map>
 
 #include <sinter/base/record.hpp>
@@ -171,6 +172,8 @@ kernel_source generate_skeleton_inputs(const program& work, const statement& inp
     const std::string functions = writer.functions();
     auto [structure, parameters] = out.arguments.close();
     std::erase(parameters, '\n');
+    // NVIDIA's read-only cache needs it, but Oclgrind cannot run an inlined function that has it.
+    if (!target.ptx) boost::algorithm::erase_all(parameters, " restrict");
 
     kernel_source result;
     result.text = with_definitions(

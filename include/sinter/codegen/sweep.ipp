@@ -30,9 +30,11 @@ constexpr std::string_view row_loop = R"(
         const {I} own_row = turn + (({I})get_local_id(0) >> {team_log});
         const {I} row = {first} + min(own_row, rows_end - 1);)";
 
-// Chunks start `lead` early, so that the vectors of the first output are aligned.
+// Chunks start `lead` early, so that the vectors of the first output are aligned. The launch that
+// joins the totals of parts has no positions, and must read nothing.
 constexpr std::string_view run_loop = R"(
-    const {I} end = {high} - start <= {chunk} ? {high} : start + {chunk} - {lead};
+    const {I} stop = {high} - start <= {chunk} ? {high} : start + {chunk} - {lead};
+    const {I} end = {low} < {high} ? stop : start - {lead};
     #pragma unroll 1
     for ({I} next = start - {lead} + member * {lanes}; next < end; next += team * {lanes}) {
         const {I} i = {step};
@@ -153,7 +155,8 @@ private:
         const auto is_arithmetic = [&](node_id access) {
             return std::ranges::none_of(out_.work.nodes.reachable({&access, 1}), [&](node_id id) {
                 return out_.work.nodes[id].code == op::checked ||
-                       out_.work.nodes[id].code == op::loop;
+                       out_.work.nodes[id].code == op::loop ||
+                       out_.work.nodes[id].code == op::table;
             });
         };
         std::vector<std::pair<node_id, const output*>> candidates;

@@ -118,7 +118,7 @@ void statement_writer::close() {
     for (pending_store& written : stores_) {
         if (written.type != recorded[written.operands[0]].type) widen_to_element(written);
         recorded.mark_stored(written.operands[0]);
-        recorded.add(written);
+        recorded.add({op::store, written.type, written.detail, written.operands});
     }
     recorded.apply(op::statement, indices.type, space);
     stores_.clear();

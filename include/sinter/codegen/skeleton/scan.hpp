@@ -158,7 +158,7 @@ INLINE state await(volatile global ulong* board, uint slot, uint epoch) {
             found.words[k] = (uint)word;
             is_ready &= word >> 32 == epoch;
         }
-}
+    }
     return found.all;
 }
 
@@ -180,7 +180,7 @@ INLINE void look_back(OPERANDS, volatile global ulong* board, uint epoch, state 
     for (int level = (GROUP - 1 - thread) / WARP; level < LEVELS; level += GROUP / WARP) {
         const uint earlier = tile_at(level) % WARP;
         if (earlier == 0) continue;
-// Asking too soon only slows the tiles that are still to publish.
+        // Asking too soon only slows the tiles that are still to publish.
         asm volatile("nanosleep.u32 400;");
         const state found = await(board, slot_of(level) - earlier + min(lane, earlier - 1), epoch);
         const state sum = scan_warp(operands, found);
@@ -263,7 +263,7 @@ KERNEL(OPERANDS, PARAMETERS) {
 #endif
 
     const state total = join_if(operands, warp != 0, earlier, running);
-    #if LOOKS_BACK
+#if LOOKS_BACK
     if (thread == GROUP - 1) publish((global ulong*)prefixes, slot_of(0), epoch, total);
 #endif
 
@@ -330,7 +330,9 @@ KERNEL(OPERANDS, PARAMETERS) {
             out[k] = scanned(operands, &in[r], k, !has_before || FLAG(r, k), previous, after);
 #endif
         }
-        if (!ONLY_TOTALS && at <= last) store_in0(totals + at, out, 0);
+#if !ONLY_TOTALS
+        if (at <= last) store_in0(totals + at, out, 0);
+#endif
     }
 #endif
 }
