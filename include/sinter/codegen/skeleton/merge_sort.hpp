@@ -200,17 +200,19 @@ KERNEL(OPERANDS, PARAMETERS) {
 inline constexpr std::string_view merge_in_run = R"cl(
 #define MOVE(to, from) { spare_keys[to] = keys[from]; IF_ITEMS(spare_items[to] = items[from];) }
 
-INLINE void merge_runs(OPERANDS, global const in0_t* restrict keys, global in0_t* restrict spare_keys,
-                       global const in1_t* restrict items, global in1_t* restrict spare_items, runs_t left, long front) {
+INLINE void merge_runs(OPERANDS, global const in0_t* keys, global in0_t* spare_keys,
+                       global const in1_t* items, global in1_t* spare_items, runs_t left, long front) {
+    // A compiler that knew the masks to be 0 or -1 would turn them back into branches.
+    const long zero = given.count >> (8 * sizeof(index_t) - 1);
     for (long steps; (steps = min(left.i_end - left.i, left.j_end - left.j)) != 0; front += steps) {
         long i = left.i, j = left.j, last_i = left.i_end - 1, last_j = left.j_end - 1;
         const long back = front + (last_i - i) + (last_j - j) + 1;
         for (long k = 0; k < steps; ++k) {
-            const long takes_j = precedes(keys[j], keys[i]), takes_i = precedes(keys[last_j], keys[last_i]);
-            MOVE(front + k, takes_j ? j : i)
-            MOVE(back - k, takes_i ? last_i : last_j)
-            i += 1 - takes_j, j += takes_j;
-            last_i -= takes_i, last_j -= 1 - takes_i;
+            const long takes_j = zero - precedes(keys[j], keys[i]), takes_i = zero - precedes(keys[last_j], keys[last_i]);
+            MOVE(front + k, i + ((j - i) & takes_j))
+            MOVE(back - k, last_j + ((last_i - last_j) & takes_i))
+            i += 1 + takes_j, j -= takes_j;
+            last_i += takes_i, last_j -= 1 + takes_i;
         }
         if (i > last_i + 1 || j > last_j + 1) break;
         left = (runs_t){i, last_i + 1, j, last_j + 1};
