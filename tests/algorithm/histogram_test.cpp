@@ -102,6 +102,14 @@ TEST_P(Histogram, TakesExpressionsAndDeviceBounds) {
     EXPECT_TRUE(holds(sn::histogram(sn::transpose(grid) - 1, 2, 0, sn::max(grid)), {3, 3}));
 }
 
+TEST_P(Histogram, TakesUnevenEdges) {
+    const sn::vector<float> x = {-1, 0, 0.5, 1, 9, 10, 11, NAN};
+    EXPECT_TRUE(holds(sn::histogram(x, sn::vector<float>{0, 1, 1, 10}), {2, 0, 3}));
+    for (const std::vector<float>& edges : {std::vector<float>{0, 2, 1}, {0, 1, NAN}, {1}})
+        EXPECT_TRUE(throws<sn::range_error>([&] { sn::histogram(x, sn::vector<float>(edges)); },
+                                            {"histogram takes"}));
+}
+
 TEST_P(Histogram, RefusesBadArguments) {
     const sn::vector<float> x = {1, 2};
     const double infinity = std::numeric_limits<double>::infinity();

@@ -5,8 +5,12 @@
 #include <concepts>
 #include <cstdint>
 
+#include <sinter/algorithm/count_driver.hpp>
+#include <sinter/algorithm/is_sorted.hpp>
 #include <sinter/algorithm/last_axis.hpp>
 #include <sinter/algorithm/reduce.hpp>
+#include <sinter/algorithm/searchsorted.hpp>
+#include <sinter/base/error.hpp>
 #include <sinter/expr/array.hpp>
 
 namespace sinter {
@@ -26,6 +30,8 @@ long double bound_of(const T& given) {
     return static_cast<long double>(
         static_cast<computed_type<value_type_of<T>>>(static_cast<value_type_of<T>>(given)));
 }
+
+void require_bins(std::int64_t bins);
 
 // These take terms of rank 1. Values have a `binned_type`, and numbers are integers.
 
@@ -56,6 +62,20 @@ vector<std::int64_t> histogram(const Value& values, std::int64_t bins, const Low
     const auto binned = cast<detail::binned_type<Value>>(detail::flat(values));
     return vector<std::int64_t>(detail::count_in_ranges(
         detail::terms_of(binned).root(), bins, detail::bound_of(low), detail::bound_of(high)));
+}
+
+/// The same between each two of a vector of edges. The host waits to check their order.
+template <shaped_operand Value, shaped_operand Edges>
+    requires detail::real_valued<Value> && detail::real_valued<Edges> && (Edges::rank == 1)
+vector<std::int64_t> histogram(const Value& values, const Edges& edges) {
+    const auto bins = static_cast<std::int64_t>(edges.size()) - 1;
+    detail::require_bins(bins);
+    if (!is_sorted(edges) || any(edges != edges))  // NOLINT(misc-redundant-expression)
+        throw range_error("histogram takes edges that never decrease, with no NaN");
+    const auto bin = searchsorted(edges, values, side::right) - 1;
+    const auto is_last_edge = bin == bins && searchsorted(edges, values) <= bins;
+    const auto numbers = cast<std::int32_t>(bin - is_last_edge);
+    return vector<std::int64_t>(detail::count_bins(detail::terms_of(numbers).root(), bins));
 }
 
 /// How often each of 0, 1, 2, ... occurs, up to the greatest and at least `least_size` of them. The

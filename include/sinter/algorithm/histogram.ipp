@@ -7,10 +7,8 @@
 #include <limits>
 #include <vector>
 
-#include <sinter/algorithm/count_driver.hpp>
 #include <sinter/base/error.hpp>
 #include <sinter/exec/context_state.hpp>
-#include <sinter/expr/function.hpp>
 #include <sinter/expr/survey.hpp>
 
 namespace sinter::detail {
@@ -76,12 +74,9 @@ storage_handle count_by_nearest_edge(const Value& x, const even_edges& edges) {
 template <class T>
 storage_handle count_by_search(const term& values, const std::vector<T>& starts, T last,
                                std::int64_t bins) {
-    SINTER_FUNCTION(int, bin_of, (T, value)(const T*, start), int passed = 0;
-                    for (int count = start.size; count > 0; count >>= 1) passed +=
-                    start[passed + (count >> 1)] <= value ? count - (count >> 1) : 0;
-                    return passed - 1;);
     const auto x = as_expression<T>(values);
-    return count_where(x <= last, bin_of(x, vector<T>(context_for(values, values), starts)), bins);
+    const vector<T> table(context_for(values, values), starts);
+    return count_where(x <= last, searchsorted(table, x, side::right) - 1, bins);
 }
 
 template <class T>
@@ -152,11 +147,15 @@ context context_for(const term& first, const term& second) {
 
 bool has_double(const context& devices) { return devices.state().has_double; }
 
-storage_handle count_in_ranges(const term& values, std::int64_t bins, long double low,
-                               long double high) {
+void require_bins(std::int64_t bins) {
     if (bins < 1 || bins > most_bins)
         throw range_error(
             fmt::format("histogram takes from 1 to {} bins, not {}", most_bins, bins));
+}
+
+storage_handle count_in_ranges(const term& values, std::int64_t bins, long double low,
+                               long double high) {
+    require_bins(bins);
     if (low > high || !std::isfinite(static_cast<double>(high) - static_cast<double>(low)))
         throw range_error(
             fmt::format("histogram takes a finite range with the lower bound first, not {} to {}",
