@@ -3,6 +3,7 @@
 // Stable sorts, along the last axis unless another is named. They order as `<` does, with NaN last
 // in either direction; complex numbers, short vectors and structs compare member by member.
 
+#include <array>
 #include <functional>
 #include <tuple>
 
@@ -25,12 +26,19 @@ concept ordering = !operand<T> && !std::same_as<T, axis<1>>;
 
 namespace detail {
 
-template <class Order>
-concept descending_order = std::same_as<Order, descending_t> || std::same_as<Order, std::greater<>>;
+template <class Order, template <class> class Comparison>
+inline constexpr bool is_comparison = false;
+template <class T, template <class> class Comparison>
+inline constexpr bool is_comparison<Comparison<T>, Comparison> = true;
 
 template <class Order>
-concept built_in_order =
-    descending_order<Order> || std::same_as<Order, ascending_t> || std::same_as<Order, std::less<>>;
+concept descending_order =
+    std::same_as<Order, descending_t> || is_comparison<Order, std::greater> ||
+    std::same_as<Order, std::ranges::greater>;
+
+template <class Order>
+concept built_in_order = descending_order<Order> || std::same_as<Order, ascending_t> ||
+                         is_comparison<Order, std::less> || std::same_as<Order, std::ranges::less>;
 
 template <shaped_operand One>
 auto trees_of(const One& one) {

@@ -182,9 +182,12 @@ void sort_targets(term_list targets, std::size_t key_count, const sort_order& or
                            (targets.size() == 1 || size_of(targets[1]->type) <= widest_sorted_item);
     std::array<storage_handle, 2> sorted;
     if (is_direct) {
-        for (std::size_t k = 0; k != targets.size(); ++k) {
+        for (std::size_t k = 0; k != targets.size(); ++k)
             sorted.at(k) = sortable_array(*targets[k]);
-            if (sorted.at(k) && (k == 0 || sorted[1] != sorted[0])) continue;
+        // Both or neither, so that a failed assignment leaves each key with its value.
+        const bool is_in_place =
+            sorted[0] && (targets.size() == 1 || (sorted[1] && sorted[1] != sorted[0]));
+        for (std::size_t k = 0; !is_in_place && k != targets.size(); ++k) {
             sorted.at(k) = rows.vector_of(targets[k]->type);
             assign_later(targets[k], rows.terms.array(sorted.at(k)));
         }
