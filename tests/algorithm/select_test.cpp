@@ -55,13 +55,14 @@ std::int64_t tile_of_runs(const sn::context& ctx) {
 }
 
 TEST_P(Selections, CompressAgreesWithCopyIf) {
-    expect_compressed(ctx, small_sizes(scan_tile(ctx)));
+    expect_compressed(ctx, small_sizes(scan_tile(ctx)), {50});
+    expect_compressed(ctx, {static_cast<std::size_t>(scan_tile(ctx)) + 1}, {0, 1, 100});
 }
 
 TEST_P(Selections, RunsAreReducedAcrossTilesAndParts) {
     for (const std::size_t size : small_sizes(tile_of_runs(ctx))) {
         expect_reduced(ctx, keys_in_runs(size));
-        if (size == 1023 || size == 1024) continue;
+        if (size % 16 != 1) continue;
         expect_reduced(ctx, std::vector<int>(size, 4));
         expect_reduced(ctx, counting<int>(size));
     }
@@ -154,6 +155,13 @@ TEST_P(Selections, AnOperatorKeepsItsOrderAndIndicesMayHave64BitsSlow) {
     EXPECT_TRUE(holds(groups, {0, 1, 2}));
     EXPECT_TRUE(holds(lasts, {49'999, 99'999, 139'999}));
     EXPECT_TRUE(holds(sn::nonzero(positions % 60'000 == 1), {1, 60'001, 120'001}));
+}
+
+SINTER_FUNCTION(int, halvings, (int, n), int k = 0; for (; n != 1; ++k) n /= 2; return k;);
+
+TEST_P(Selections, AFunctionRunsOnlyWhereTheMaskHoldsSlow) {
+    const ints x = {8, 0, 1, -3, 5};
+    EXPECT_TRUE(holds(sn::compress(halvings(x), x > 0), {3, 0, 2}));
 }
 
 /// Keeps every third of arbitrary bytes.

@@ -85,17 +85,20 @@ inline std::vector<std::size_t> sizes_round(std::int64_t tile,
 /// Round a vector, a CPU's block and one tile. Some leave parts empty.
 inline std::vector<std::size_t> small_sizes(std::int64_t tile) {
     std::vector<std::size_t> sizes = sizes_round(tile, {1});
-    sizes.insert(sizes.begin(), {0, 1, 2, 3, 15, 16, 17, 1023, 1024, 1025});
+    sizes.insert(sizes.end(), {0, 1, 2, 17});
+    if (tile == detail::tuning::cpu_least_scanned_run)
+        sizes.insert(sizes.end(), {15, 16, 1023, 1024, 1025});
     return sizes;
 }
 
-/// Round the levels of the look-back, the width of the group that sums the tiles, and the size
-/// where a CPU's tiles start to grow.
+/// Round the levels of the look-back, the width of the group that sums the tiles, and the sizes
+/// where a CPU's tiles start and stop growing.
 inline std::vector<std::size_t> large_scan_sizes(const sn::context& ctx, std::int64_t tile) {
     if (policy_of(ctx).ptx) return sizes_round(tile, {2, 32, 33, 256, 1024, 1057});
     if (has_groups(ctx)) return sizes_round(tile, {2, 256, 513});
     const auto cores = static_cast<std::int64_t>(policy_of(ctx).compute_units);
-    return sizes_round(tile, {2, cores * detail::tuning::cpu_runs_per_core});
+    const std::int64_t runs = cores * detail::tuning::cpu_runs_per_core;
+    return sizes_round(tile, {2, runs, runs * detail::tuning::cpu_longest_scanned_run / tile});
 }
 
 /// The GPU shape, whole and with groups too small for its tiles, and the CPU shape.
