@@ -55,7 +55,8 @@ int main() try {
     // One queue orders the program's kernel, Sinter's statements and the program's read.
     const sn::context ctx = sn::context_from(queue);
     std::vector<float> result(length);
-    check(clEnqueueNDRangeKernel(queue, measure, 1, nullptr, &length, nullptr, 0, nullptr, nullptr));
+    check(
+        clEnqueueNDRangeKernel(queue, measure, 1, nullptr, &length, nullptr, 0, nullptr, nullptr));
     standardise(ctx, samples);
     check(clEnqueueReadBuffer(queue, samples, CL_TRUE, 0, length * sizeof(float), result.data(), 0,
                               nullptr, nullptr));

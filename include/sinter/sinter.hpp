@@ -4,6 +4,7 @@
 
 #include <sinter/algorithm/adjacent_difference.hpp>
 #include <sinter/algorithm/find.hpp>
+#include <sinter/algorithm/histogram.hpp>
 #include <sinter/algorithm/interp.hpp>
 #include <sinter/algorithm/is_sorted.hpp>
 #include <sinter/algorithm/kernel.hpp>

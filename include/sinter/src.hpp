@@ -4,6 +4,8 @@
 // own, and link OpenCL and fmt. scripts/update-src writes the list.
 
 #include <sinter/algorithm/comparison.ipp>
+#include <sinter/algorithm/count_driver.ipp>
+#include <sinter/algorithm/histogram.ipp>
 #include <sinter/algorithm/interp.ipp>
 #include <sinter/algorithm/kernel.ipp>
 #include <sinter/algorithm/library_function.ipp>

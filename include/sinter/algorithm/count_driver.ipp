@@ -12,6 +12,7 @@ namespace tuning {
 inline constexpr std::int64_t count_group_size = 1024;  // where there is PTX
 inline constexpr std::int64_t count_groups_per_unit = 2;
 inline constexpr std::int64_t portable_count_groups_per_unit = 4;
+inline constexpr std::int64_t count_registers = 32;  // so that two groups run together
 inline constexpr std::int64_t count_vectors_at_once = 4;
 inline constexpr std::int64_t least_counted_by_item = 8;
 inline constexpr std::size_t most_local_counter_bytes = 48 << 10;
@@ -75,7 +76,8 @@ private:
             divide_up(size_, most_counted_by_group));
 
         const std::array constants{copies != 0 ? counters : 0, tuning::count_vectors_at_once};
-        const auto code = launcher_.build(part_, skeletons::count_in_groups, group_size, constants);
+        const auto code = launcher_.build(part_, skeletons::count_in_groups, group_size, constants,
+                                          tuning::count_registers);
         std::uint32_t epoch = 0;
         if (copies == 0 || (groups != 1 && !tuned.ptx))
             clear_totals();

@@ -18,11 +18,6 @@ inline constexpr std::string_view merge_common = R"cl(
 #define PARAMETERS global in0_t* keys, global in0_t* spare_keys, global in1_t* items, \
     global in1_t* spare_items, global long* splits, long tile_size, long width, long reads_inputs
 
-#if HAS_IN1
-#define IF_ITEMS(...) __VA_ARGS__
-#else
-#define IF_ITEMS(...)
-#endif
 
 // Reads ITEMS at positions that depend on `r`, with no branch between the reads.
 #define FETCH_ALL(values, input, memory, at)                          \
@@ -224,7 +219,6 @@ INLINE void merge_runs(OPERANDS, global const in0_t* keys, global in0_t* spare_k
 
 // Every work-item makes the same passes, up to `width`, so that all end in the same buffer.
 inline constexpr std::string_view merge_first_run = R"cl(
-#define EXCHANGE(type, a, b) { global type* const was = a; a = b; b = was; }
 
 KERNEL(OPERANDS, PARAMETERS) {
     const long start = get_group_id(0) * tile_size, end = min(start + tile_size, (long)given.count);

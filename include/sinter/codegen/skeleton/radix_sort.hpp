@@ -23,7 +23,6 @@ inline constexpr std::string_view radix_common = R"cl(
     long first_pass, long last_pass, long reads_inputs, long tile_size, long past_cache
 #define FOR_EACH_PASS \
     for (int pass = first_pass; pass < (IS_ALONE ? last_pass : (int)first_pass + 1); ++pass, reads_inputs = false)
-#define EXCHANGE(type, a, b) { global type* const was = a; a = b; b = was; }
 
 // On the board, the top two bits say what a word holds. They differ from those of the last pass.
 #define STATUS_SHIFT (8 * (int)sizeof(index_t) - 2)
@@ -298,11 +297,6 @@ inline constexpr std::string_view radix_run = R"cl(
 // Four tables, so that equal neighbours do not wait for each other.
 #define COUNT(key, item, k) ++counts[(k) & 3][digit_of(key, pass)];
 
-#if HAS_IN1
-#define IF_ITEMS(...) __VA_ARGS__
-#else
-#define IF_ITEMS(...)
-#endif
 #define WRITE_SINGLY(digit, from, to) \
     for (index_t p = from; p < to; ++p) { \
         spare_keys[p] = held_keys[digit][p % LANES]; \

@@ -26,6 +26,14 @@ inline constexpr std::string_view common = R"cl(
 #define UNROLLED _Pragma("unroll")
 #define thread ((int)get_local_id(0))
 #define sync_group() barrier(CLK_LOCAL_MEM_FENCE)
+#define EXCHANGE(type, a, b) { global type* const was = a; a = b; b = was; }
+
+// For what moves with the keys of a sort.
+#if HAS_IN1
+#define IF_ITEMS(...) __VA_ARGS__
+#else
+#define IF_ITEMS(...)
+#endif
 
 #if PTX
 // The word of another work-item in this warp: the one that many before, or the one of that number.
