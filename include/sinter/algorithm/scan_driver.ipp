@@ -131,13 +131,14 @@ private:
     skeleton_launch::built build(const skeleton& text, prefix_source source) const {
         const bool compares_keys =
             terms_->values != nullptr && terms_->kept != nullptr && is_plain(terms_->kept->type);
-        const std::array<std::int64_t, 4> constants{static_cast<std::int64_t>(source),
-                                                    static_cast<std::int64_t>(state_bytes_), rows_,
-                                                    compares_keys};
-        const std::int64_t registers = terms_->values != nullptr ? device_->tuned.scan_registers
-                                                                 : device_->tuned.select_registers;
+        const std::array<std::int64_t, 6> constants{static_cast<std::int64_t>(source),
+                                                    static_cast<std::int64_t>(state_bytes_),
+                                                    rows_,
+                                                    compares_keys,
+                                                    device_->tuned.scan_recent_rows,
+                                                    device_->tuned.scan_delay};
         return launcher_->build(part, text, group_size_, constants,
-                                state_bytes_ <= 16 ? registers : 0);
+                                state_bytes_ <= 16 ? device_->tuned.scan_registers : 0);
     }
 
     void launch(prefix_source source, const buffer* to_totals, const buffer* to_kept) {

@@ -42,7 +42,7 @@ public:
                           (next.type == element_type::boolean ? "-(result" + next.path + " != 0)"
                                                               : "result" + next.path),
                           loop));
-        parts.push_back(collected(element_type::boolean, "is_bad", loop));
+        parts.push_back(collected(element_type::boolean, "-(is_bad != 0)", loop));
         // Unrolled, the lanes stay in registers, where a CPU's compiler can join them again.
         out_.body.add(fmt::format("{}for (int lane = 0; lane < {}; ++lane) {{\n{}}}",
                                   function_.has_loop ? "" : "#pragma unroll\n", lanes_, loop));

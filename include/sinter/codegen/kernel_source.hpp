@@ -13,6 +13,7 @@ inline constexpr const char* generated_kernel_name = "fused";
 /// The OpenCL C of one statement, and what a launch needs to know about it.
 struct kernel_source {
     std::string text;
+    std::string options;  ///< For the compiler.
     signature arguments;
     layout cover = layout::plain;
     bool has_teams = false;

@@ -28,11 +28,18 @@ kernel_source generate(const program& work, const statement& kernel, const polic
     const auto [structure, parameters] = out.arguments.close();
 
     kernel_source result;
-    result.text = with_definitions(
-        fmt::format(
-            "{}\n__attribute__((reqd_work_group_size({}, 1, 1)))\nkernel void {}({}) {{\n{}}}\n",
-            structure, target.group_size, generated_kernel_name, parameters, out.body.text()),
-        out);
+    std::string attribute =
+        fmt::format("__attribute__((reqd_work_group_size({}, 1, 1)))\n", target.group_size);
+    // Left to itself, NVIDIA saves registers, and then waits for each load of a user's loop in
+    // turn. It ignores a limit beside the attribute.
+    if (target.ptx && calls_a_loop(work.nodes, out.ids)) {
+        result.options = fmt::format("-cl-nv-maxrregcount={}", tuning::loop_registers);
+        attribute.clear();
+    }
+    result.text =
+        with_definitions(fmt::format("{}\n{}kernel void {}({}) {{\n{}}}\n", structure, attribute,
+                                     generated_kernel_name, parameters, out.body.text()),
+                         out);
     result.cover = out.cover;
     result.has_teams = work.team_among(out.ids) != loop_kind::serial;
     result.is_strided = out.is_strided;

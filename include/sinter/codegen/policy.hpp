@@ -42,7 +42,11 @@ struct policy {
     std::int64_t scan_group_size = 256;
     std::int64_t scan_item_bytes = 128;
     std::int64_t scan_registers = 64;
-    std::int64_t select_registers = 48;
+    std::int64_t scan_recent_rows = 5;  ///< See codegen/skeleton/scan.hpp; at least 1.
+    std::int64_t scan_delay = 1200;     ///< Nanoseconds before a look-back.
+
+    /// A selection leaves through local memory, so its work-items may read longer runs.
+    std::size_t select_read_bytes = 32;
     std::int64_t radix_group_size = 384;
     std::int64_t radix_item_bytes = 80;
     std::int64_t radix_registers = 80;
@@ -71,6 +75,7 @@ inline constexpr std::int64_t cpu_least_sorted_run = 1 << 15;
 inline constexpr std::int64_t portable_scan_item_bytes = 32;
 inline constexpr std::int64_t portable_radix_item_bytes = 32;
 inline constexpr std::size_t kernel_work = 2560;
+inline constexpr int loop_registers = 128;
 inline constexpr std::int64_t loop_work = 1024;  // a guess, for a user's function
 }  // namespace tuning
 

@@ -36,7 +36,10 @@ public:
                 widest = std::max(widest, size_of(item.type));
             }
         }
-        if (out.target.is_gpu()) lanes = std::bit_floor(tuning::gpu_access_bytes / widest | 1U);
+        const bool selects = out.target.ptx && inputs_.contains(2);
+        const std::size_t read_bytes =
+            selects ? out.target.select_read_bytes : tuning::gpu_access_bytes;
+        if (out.target.is_gpu()) lanes = std::bit_floor(read_bytes / widest | 1U);
         if (out.target.is_gpu() && calls_a_loop(out.work.nodes, out.ids)) lanes = 1;
     }
 

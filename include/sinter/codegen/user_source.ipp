@@ -28,19 +28,23 @@ std::string table_definition(element_type type) {
     if (type == element_type::bfloat16)
         element = "as_float((uint)((global const ushort*)table.bytes)[i] << 16)";
     if (is_complex(type)) element = "vload2(i, (global const {scalar}*)table.bytes)";
-    // A table always has a first element. NVIDIA's compiler drops the check from a loop up to the
-    // size only if it is signed, and no wider than the loop's counter.
+    // NVIDIA's compiler drops the checks from a loop up to the size only if they are signed, no
+    // wider than the loop's counter, and kept apart by their different effects.
     return fill(
         fill(R"(typedef struct { global const uchar* bytes; user_index size; int* is_bad; } {table};
 static inline {value} {table}_at({table} table, long wanted) {
-    user_index i = wanted;
-    if (i != wanted || i < 0 || i >= table.size) *table.is_bad = -1, i = 0;
+    const user_index i = wanted;
+    const {value} none = {zero};
+    if (i != wanted) return *table.is_bad = -3, none;
+    if (i < 0) return *table.is_bad = -1, none;
+    if (i >= table.size) return *table.is_bad = -2, none;
     return {element};
 }
 )",
              {{"element", std::string(element)}}),
         {{"table", table_type_name(type)},
          {"value", value_type_name(type)},
+         {"zero", is_structure(type) ? "{0}" : "0"},
          {"stored", opencl_name(type, struct_names::unique)},
          {"scalar", is_complex(type) ? opencl_name(scalar_of(type)) : ""}});
 }

@@ -29,7 +29,7 @@ public:
             case op::position: return positions_;
             case op::row: return divided(positions_, columns_);
             case op::column: return {0, columns_ - 1};
-            case op::table: return {0, std::max<std::int64_t>(integer_at(tape_, a), 1) - 1};
+            case op::table:
             case op::loop: return {0, integer_at(tape_, a) - 1};
             case op::checked: return {0, integer_at(tape_, b) - 1};
             case op::index_add: return sum(of(a), of(b));

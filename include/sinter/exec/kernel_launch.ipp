@@ -35,7 +35,8 @@ kernel_launch::kernel_launch(context_state& owner, const tape& statements, plann
 void kernel_launch::build(std::size_t part) {
     planned_kernel::on_part& code = planned.parts[part];
     if (!code.built)
-        code.built = state.parts[part]->commands.build(code.source.text, generated_kernel_name);
+        code.built = state.parts[part]->commands.build(code.source.text, generated_kernel_name,
+                                                       code.source.options);
 }
 
 storage& kernel_launch::array_of(std::size_t buffer) const {

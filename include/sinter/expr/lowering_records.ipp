@@ -109,7 +109,7 @@ node_id statement_writer::lower_table(const term& next) {
         source = source->operands[0];
     const node_id array =
         recorded.once({capture, aspect_of(memory_of::stored_fold, outermost)}, [&, &shape = shape] {
-            // A bad index reads the first element, so there always is one.
+            // An empty array may have no storage to name.
             if (shape.size() == 0) return recorded.array(make_storage(owner, next.type, {1}));
             return recorded.array(source->kind == term_kind::array ? source->get<storage_handle>()
                                                                    : stored(*source, shape));

@@ -162,44 +162,61 @@ INLINE state await(volatile global ulong* board, uint slot, uint epoch) {
     return found.all;
 }
 
-// The board holds the totals of single tiles, of 32 tiles, of 1,024 and so on. A tile's prefix joins
-// up to 31 of each level in a fixed order, so its bits repeat, and no chain of waits runs through the
-// tiles.
+// The board holds the totals of single tiles, and on higher levels those of 32 tiles (a row), of 32
+// rows and so on. A tile's prefix joins pieces of it in a fixed order, so its bits repeat, and no chain
+// of waits runs through the tiles. The pieces are its own row so far, the RECENT rows before that, whose
+// totals may not be there yet, and for the older rows up to 31 totals of each level.
 #define LEVELS 7
-#define tile_at(level) ((uint)get_group_id(0) >> 5 * (level))
+#define PIECES (RECENT + LEVELS)
+#define own_row ((uint)get_group_id(0) / WARP)
+#define old_rows (own_row - min(own_row, (uint)RECENT))
 
-INLINE uint slot_of(int level) {
-    uint slot = tile_at(level);
+INLINE uint level_start(int level) {
+    uint slot = 0;
     for (int k = 0; k < level; ++k) slot += (uint)get_num_groups(0) >> 5 * k;
     return slot;
 }
 
-// Each warp waits for one level, the last warp for the lowest. `total` is the tile's only there.
-INLINE void look_back(OPERANDS, volatile global ulong* board, uint epoch, state total, local state* of_levels) {
+INLINE uint length_of_piece(int piece) {
+    if (piece > RECENT) return (old_rows >> 5 * (piece - RECENT - 1)) % WARP;
+    return piece == 0 ? (uint)get_group_id(0) % WARP : piece <= own_row ? WARP : 0;
+}
+
+INLINE uint start_of_piece(int piece) {
+    const int level = piece - RECENT;
+    return level > 0 ? level_start(level) + (old_rows >> 5 * level) * WARP : (own_row - piece) * WARP;
+}
+
+// Each warp waits for a piece, the last warp for the first. `total` is the tile's only there.
+INLINE void look_back(OPERANDS, volatile global ulong* board, uint epoch, state total, local state* pieces) {
     const uint lane = thread % WARP;
-    for (int level = (GROUP - 1 - thread) / WARP; level < LEVELS; level += GROUP / WARP) {
-        const uint earlier = tile_at(level) % WARP;
-        if (earlier == 0) continue;
+    for (int piece = (GROUP - 1 - thread) / WARP; piece < PIECES; piece += GROUP / WARP) {
+        const uint length = length_of_piece(piece);
+        if (length == 0) continue;
         // Asking too soon only slows the tiles that are still to publish.
-        asm volatile("nanosleep.u32 400;");
-        const state found = await(board, slot_of(level) - earlier + min(lane, earlier - 1), epoch);
-        const state sum = scan_warp(operands, found);
-        if (lane == earlier - 1) of_levels[level] = sum;
-        if (lane == earlier - 1 && level == 0 && earlier == WARP - 1)
-            publish(board, slot_of(1), epoch, join(operands, sum, total));
+        asm volatile("nanosleep.u32 %0;" :: "r"(DELAY));
+        const state sum = scan_warp(operands, await(board, start_of_piece(piece) + min(lane, length - 1), epoch));
+        if (lane == length - 1) pieces[piece] = sum;
+        if (lane == length - 1 && piece == 0 && length == WARP - 1)
+            publish(board, level_start(1) + own_row, epoch, join(operands, sum, total));
     }
 }
 
-// Joins the levels. The last tile of 1,024 or more also has their total to publish.
-INLINE state prefix_of_levels(OPERANDS, volatile global ulong* board, uint epoch, state total, local state* of_levels) {
+INLINE state join_pieces(OPERANDS, volatile global ulong* board, uint epoch, local state* pieces) {
+    // Where the oldest recent row ends a run of 32, the last tile of this row publishes that run.
+    if (thread == 0 && get_group_id(0) % WARP == WARP - 1 && own_row >= RECENT) {
+        state run = pieces[RECENT];
+        for (int level = 1; level < LEVELS && length_of_piece(RECENT + level) == WARP - 1; ++level) {
+            run = join(operands, pieces[RECENT + level], run);
+            publish(board, level_start(level + 1) + (old_rows >> 5 * level), epoch, run);
+        }
+    }
     state prefix = nothing();
-    bool has_prefix = false, is_last = thread == GROUP - 1;
-    for (int level = 0; level < LEVELS && tile_at(level) != 0; ++level) {
-        const uint earlier = tile_at(level) % WARP;
-        if (earlier != 0) prefix = has_prefix ? join(operands, of_levels[level], prefix) : of_levels[level];
-        has_prefix |= earlier != 0;
-        is_last &= earlier == WARP - 1;
-        if (is_last && level != 0) publish(board, slot_of(level + 1), epoch, join(operands, prefix, total));
+    bool has_prefix = false;
+    UNROLLED for (int piece = 0; piece < PIECES; ++piece) {
+        if (length_of_piece(piece) == 0) continue;
+        prefix = has_prefix ? join(operands, pieces[piece], prefix) : pieces[piece];
+        has_prefix = true;
     }
     return prefix;
 }
@@ -264,7 +281,7 @@ KERNEL(OPERANDS, PARAMETERS) {
 
     const state total = join_if(operands, warp != 0, earlier, running);
 #if LOOKS_BACK
-    if (thread == GROUP - 1) publish((global ulong*)prefixes, slot_of(0), epoch, total);
+    if (thread == GROUP - 1) publish((global ulong*)prefixes, get_group_id(0), epoch, total);
 #endif
 
 #if SELECTS
@@ -291,11 +308,11 @@ KERNEL(OPERANDS, PARAMETERS) {
 
     state prefix;
 #if LOOKS_BACK
-    local state of_levels[LEVELS];
-    look_back(operands, (global ulong*)prefixes, epoch, total, of_levels);
+    local state pieces[PIECES];
+    look_back(operands, (global ulong*)prefixes, epoch, total, pieces);
     sync_group();
     const bool has_prefix = get_group_id(0) != 0;
-    prefix = prefix_of_levels(operands, (global ulong*)prefixes, epoch, total, of_levels);
+    prefix = join_pieces(operands, (global ulong*)prefixes, epoch, pieces);
 #else
     const bool has_prefix = known_prefix(operands, prefixes, carries, carry_count, &prefix);
     sync_group();
@@ -342,6 +359,7 @@ KERNEL(OPERANDS, PARAMETERS) {
 // overlaps several; and vectors gather in blocks, so that floating totals stay accurate.
 inline constexpr std::string_view scan_run = R"cl(
 #define BLOCK (COMPACTS && sizeof(in2_t) > 16 ? LANES : 1024)
+#define BLOCKS_IN_A_SPAN 32
 
 // `within` is the state of the block so far, and `prefix` that of all before the block.
 INLINE state scan_vector(OPERANDS, global in0_t* totals, global in2_t* kept, in2_t* staged, int past_cache,
@@ -379,6 +397,9 @@ KERNEL(OPERANDS, PARAMETERS) {
     const index_t start = get_group_id(0) * tile_size, end = min(start + tile_size, (long)given.count);
     state prefix;
     bool has_prefix = known_prefix(operands, prefixes, carries, carry_count, &prefix);
+    state before_span = prefix, span = nothing();
+    bool has_before_span = has_prefix;
+    int blocks = 0;
     in2_t staged[COMPACTS ? BLOCK : 1];
     for (index_t at = start; at < end; has_prefix = true) {
         const index_t limit = min(at + BLOCK, end);
@@ -391,7 +412,9 @@ KERNEL(OPERANDS, PARAMETERS) {
 #if COMPACTS
         for (int k = 0; k < within.flags; ++k) kept[prefix.flags + k] = staged[k];
 #endif
-        prefix = join_if(operands, has_prefix, prefix, within);
+        span = join_if(operands, blocks != 0, span, within);
+        prefix = join_if(operands, has_before_span, before_span, span);
+        if (++blocks == BLOCKS_IN_A_SPAN) before_span = prefix, has_before_span = true, blocks = 0;
     }
 #if ONLY_TOTALS
     STATE_AT(prefixes, get_group_id(0)) = prefix;
@@ -425,7 +448,8 @@ KERNEL(OPERANDS, global uchar* prefixes, global long* counted, long tiles) {
 )cl";
 
 /// With COMPARES_KEYS, the flags say where input 2 differs from the element before.
-inline constexpr std::string_view scan_constants = "SOURCE STATE_BYTES ROWS COMPARES_KEYS";
+inline constexpr std::string_view scan_constants =
+    "SOURCE STATE_BYTES ROWS COMPARES_KEYS RECENT DELAY";
 inline constexpr skeleton scan_tiles{scan_constants, {scan_state, scan_look_back, scan_tile}};
 inline constexpr skeleton scan_runs{scan_constants, {scan_state, scan_run}};
 inline constexpr skeleton sum_tiles{scan_constants, {scan_state, scan_sum}};

@@ -28,11 +28,11 @@ inline constexpr std::string_view common = R"cl(
 #define sync_group() barrier(CLK_LOCAL_MEM_FENCE)
 #define EXCHANGE(type, a, b) { global type* const was = a; a = b; b = was; }
 
-// For what moves with the keys of a sort.
+// For what moves with the keys of a sort. OpenCL C has no variadic macros.
 #if HAS_IN1
-#define IF_ITEMS(...) __VA_ARGS__
+#define IF_ITEMS(statements) statements
 #else
-#define IF_ITEMS(...)
+#define IF_ITEMS(statements)
 #endif
 
 #if PTX
