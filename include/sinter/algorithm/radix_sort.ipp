@@ -25,6 +25,12 @@ public:
         group_size_ =
             tuned.ptx ? tuned.radix_group_size : static_cast<std::int64_t>(tuning::gpu_group_size);
         items_ = (tuned.ptx ? tuned.radix_item_bytes : tuning::portable_radix_item_bytes) / widest;
+        // A lone tile is quickest with few keys for each work-item.
+        if (tuned.ptx && launcher.shares[sorted.part].size() * widest <=
+                             tuning::small_radix_group_size * tuning::small_radix_item_bytes) {
+            group_size_ = tuning::small_radix_group_size;
+            items_ = tuning::small_radix_item_bytes / widest;
+        }
         tile_ = group_size_ * items_;
         const auto of_warps = static_cast<std::size_t>(group_size_) * 32 * (tuned.ptx ? 1 : 2);
         if (!launcher.has_groups(sorted.part, static_cast<std::size_t>(tile_ * widest) + of_warps +

@@ -13,6 +13,8 @@ namespace {
 
 using skeletons::prefix_source;
 
+constexpr std::size_t tolerated_waste = 64 << 10;
+
 std::size_t size_if(const term* input) { return input != nullptr ? size_of(input->type) : 0; }
 
 /// Room for a total and a count, aligned for any element of that size.
@@ -189,7 +191,8 @@ storage_handle gather_selected(skeleton_launch& launcher, std::span<part_scan> p
     storage_handle result = make_storage(launcher.owner, type, {size});
     // A result that fills little of its buffer is cheap to copy, and would be costly to keep.
     if (launcher.shares.size() == 1 &&
-        static_cast<std::size_t>(size) * size_of(type) >= pieces[0].memory.size() / 4) {
+        pieces[0].memory.size() <=
+            4 * static_cast<std::size_t>(size) * size_of(type) + tolerated_waste) {
         result->parts[0] = std::move(pieces[0]);
     } else {
         result->reserve();
