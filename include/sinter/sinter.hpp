@@ -36,3 +36,4 @@
 #include <sinter/expr/print.hpp>
 #include <sinter/expr/sequences.hpp>
 #include <sinter/expr/stencil.hpp>
+#include <sinter/linalg/sparse_matrix.hpp>

@@ -96,6 +96,7 @@
 #include <sinter/exec/recording.ipp>
 #include <sinter/exec/sharing.ipp>
 #include <sinter/exec/skeleton_launch.ipp>
+#include <sinter/exec/sparse_storage.ipp>
 #include <sinter/exec/split_launch.ipp>
 #include <sinter/exec/storage.ipp>
 #include <sinter/exec/tape.ipp>
@@ -108,6 +109,7 @@
 #include <sinter/expr/index_map.ipp>
 #include <sinter/expr/lowering.ipp>
 #include <sinter/expr/lowering_records.ipp>
+#include <sinter/expr/lowering_sparse.ipp>
 #include <sinter/expr/lowering_views.ipp>
 #include <sinter/expr/print.ipp>
 #include <sinter/expr/reduce_all.ipp>
@@ -131,3 +133,5 @@
 #include <sinter/graph/splitting.ipp>
 #include <sinter/graph/user_function.ipp>
 #include <sinter/interop/opencl.ipp>
+#include <sinter/linalg/sparse_layout.ipp>
+#include <sinter/linalg/sparse_pattern.ipp>

@@ -20,7 +20,8 @@ namespace {
 std::size_t lanes_for(const program& work, std::span<const node_id> ids, const policy& target) {
     if (!target.is_gpu()) return tuning::cpu_lanes;
     // Loops in the lanes of one work-item would run one after another.
-    if (calls_a_loop(work.nodes, ids)) return 1;
+    // A sparse row's gathers coalesce only between work-items.
+    if (calls_a_loop(work.nodes, ids) || work.nodes.holds(ids, op::slot)) return 1;
     std::size_t narrowest = tuning::gpu_access_bytes;
     std::size_t widest = 0;
     for (const node_id id : ids) {

@@ -63,10 +63,15 @@ void take_in(accumulator& state, const visited& step) {
 /// A GPU must issue the loads of several steps before it uses the first.
 std::size_t steps_at_once(const emitter& out, node_id id) {
     constexpr std::size_t light_work = 128;
-    const node_id visit = out.work.nodes[id].operands[0];
-    const auto taken =
-        kernel_limits::taken_by(out.work.nodes, out.work.nodes.reachable({&visit, 1}));
-    return out.target.is_gpu() && taken.work <= light_work ? tuning::gpu_steps_at_once : 1;
+    if (!out.target.is_gpu()) return 1;
+    const auto [visit, reducer, loop] = out.work.nodes[id].operands;
+    if (const node count = out.work.nodes[out.work.nodes[loop].operands[0]];
+        count.code == op::constant)
+        return constant_value(count).bits;
+    const std::vector<node_id> ids = out.work.nodes.reachable({&visit, 1});
+    const bool is_light = out.work.nodes.holds(ids, op::slot) ||
+                          kernel_limits::taken_by(out.work.nodes, ids).work <= light_work;
+    return is_light ? tuning::gpu_steps_at_once : 1;
 }
 
 void serial_loop(emitter& out, node_id id, const std::string& count, std::size_t lanes,

@@ -46,7 +46,15 @@ lane_value add_indices(emitter& out, const lane_value& a, const lane_value& b) {
 lane_value emit_index(emitter& out, const node& index) {
     if (index.code == op::edge) return emit_edge(out, index);
     const lane_value a = out.value(index.operands[0]);
+    if (index.code == op::bounded) return a;
     const lane_value b = out.value(index.operands[1]);
+    if (index.code == op::slot)
+        return add_indices(
+            out,
+            {fmt::format("({} * {} - {})", a.text, out.launch(launch_value::slot_stride),
+                         out.launch(launch_value::share_first)),
+             a.type},
+            b);
     if (index.code == op::index_add) return add_indices(out, a, b);
 
     if (index.code == op::index_multiply && a.run)

@@ -43,9 +43,11 @@ kernel_source generate(const program& work, const statement& kernel, const polic
     result.cover = out.cover;
     result.has_teams = work.team_among(out.ids) != loop_kind::serial;
     result.is_strided = out.is_strided;
-    for (const node_id id : out.ids)
-        if (work.nodes[id].code == op::loop)
-            result.loop_counts.push_back(work.nodes[work.nodes[id].operands[0]].origin());
+    for (const node_id id : out.ids) {
+        if (work.nodes[id].code != op::loop) continue;
+        if (const node count = work.nodes[work.nodes[id].operands[0]]; count.code == op::argument)
+            result.loop_counts.push_back(count.origin());
+    }
     result.lanes = static_cast<std::int64_t>(out.lanes);
     result.work = static_cast<std::int64_t>(kernel_limits::taken_by(work.nodes, out.ids).work);
     if (calls_a_loop(work.nodes, out.ids)) result.work += tuning::loop_work;

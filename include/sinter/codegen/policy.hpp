@@ -72,6 +72,7 @@ inline constexpr std::int64_t cpu_runs_per_core = 2;  // of a skeleton
 inline constexpr std::int64_t cpu_least_scanned_run = 1 << 16;
 inline constexpr std::int64_t cpu_longest_scanned_run = 1 << 18;  // or floating totals would drift
 inline constexpr std::int64_t cpu_least_sorted_run = 1 << 15;
+inline constexpr std::int64_t cpu_least_sparse_run = 1 << 15;
 inline constexpr std::int64_t portable_scan_item_bytes = 32;
 inline constexpr std::int64_t portable_radix_item_bytes = 32;
 inline constexpr std::int64_t small_radix_group_size = 512;

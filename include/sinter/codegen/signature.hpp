@@ -35,6 +35,8 @@ enum class launch_value : std::uint8_t {
     tile_rows,       ///< Rows for each work-group.
     across,          ///< Work-groups along a row.
     team_log,        ///< The base 2 logarithm of the work-items on a row.
+    share_first,     ///< The first position of the part's share.
+    slot_stride,     ///< In the part's resident arrays.
     size_of_enum
 };
 

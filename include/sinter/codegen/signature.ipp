@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto launch_value_names = std::to_array<std::string_view>(
     {"first", "count", "chunk", "stream", "fault_base", "totals_at", "earlier_totals", "hand_on_at",
-     "mail_at", "columns", "tile_rows", "across", "team_log"});
+     "mail_at", "columns", "tile_rows", "across", "team_log", "share_first", "slot_stride"});
 static_assert(launch_value_names.size() == static_cast<std::size_t>(launch_value::size_of_enum));
 
 }  // namespace

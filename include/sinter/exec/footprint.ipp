@@ -1,5 +1,6 @@
 #include <sinter/exec/footprint.hpp>
 
+#include <bit>
 #include <numeric>
 
 #include <sinter/graph/indexing.hpp>
@@ -32,6 +33,10 @@ public:
             case op::table:
             case op::loop: return {0, integer_at(tape_, a) - 1};
             case op::checked: return {0, integer_at(tape_, b) - 1};
+            case op::bounded: {
+                const auto ends = std::bit_cast<std::array<std::int32_t, 2>>(tape_.value_at(id));
+                return {ends[0], ends[1]};
+            }
             case op::index_add: return sum(of(a), of(b));
             case op::index_multiply: return scaled(of(a), integer_at(tape_, b));
             case op::quotient: return divided(of(a), static_cast<std::int64_t>(tape_.value_at(id)));
@@ -92,10 +97,11 @@ std::int64_t common_stride(const tape& recorded, node_id index) {
 interval footprint(const tape& recorded, node_id access, const extents& space, interval positions) {
     const node& place = recorded[access];
     if (place.code == op::dense_access || positions.empty()) return positions;
+    const interval all{0, recorded.storage_at(place.operands[0]).shape.size()};
+    if (all.empty()) return all;  // as a resident array is, which needs nothing from other parts
     const interval bounds = index_bounds(recorded, space, positions).of(place.operands[1]);
     const auto offset = static_cast<std::int64_t>(recorded.value_at(access));
-    return interval{bounds.first + offset, bounds.last + offset + 1} &
-           interval{0, recorded.storage_at(place.operands[0]).shape.size()};
+    return interval{bounds.first + offset, bounds.last + offset + 1} & all;
 }
 
 bool may_overlap(const tape& recorded, node_id a, node_id b, const extents& space) {

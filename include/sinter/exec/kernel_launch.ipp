@@ -70,6 +70,12 @@ void kernel_launch::enqueue(std::size_t part, interval positions, const windows&
             std::max(range.loop_steps, static_cast<std::int64_t>(recorded.value_at(count)));
     geometry sizes = geometry_for(source, device.tuned, range);
 
+    if (planned.keeps_shares) {
+        const interval share = partition_of(space, state.weights)[part];
+        sizes[launch_value::share_first] = share.first;
+        sizes[launch_value::slot_stride] = slot_stride(share.size());
+    }
+
     unsigned index = set_arrays(*built, part, memory);
     if (arguments.scratch_words != 0) {
         sizes[launch_value::totals_at] = static_cast<std::int64_t>(totals.groups_at);

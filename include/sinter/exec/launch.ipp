@@ -1,5 +1,6 @@
 #include <sinter/exec/launch.hpp>
 
+#include <sinter/exec/skeleton_launch.hpp>
 #include <sinter/exec/split_launch.hpp>
 
 namespace sinter::detail {
@@ -14,8 +15,12 @@ void launch_on_each_part(kernel_launch& kernel) {
         if (!shares[part].empty()) kernel.enqueue(part, shares[part], kernel.own_windows(part), {});
 }
 
-void run_plan(context_state& state, tape& recorded, plan& planned, const skeleton_feed& feed,
-              std::size_t& launched) {
+void launch_skeleton(kernel_launch& inputs, node_id output) {
+    skeleton_launch launcher(inputs, inputs.recorded.storage_at(output));
+    inputs.recorded.feed_of(output)(launcher);
+}
+
+void run_plan(context_state& state, tape& recorded, plan& planned, std::size_t& launched) {
     for (const temporary& needed : planned.temporaries) {
         const context owner = recorded.arrays().front().data->owner;
         recorded.array(make_storage(owner, needed.type, recorded.shape_at(needed.space_origin)));
@@ -25,8 +30,8 @@ void run_plan(context_state& state, tape& recorded, plan& planned, const skeleto
     for (; launched != planned.kernels.size(); ++launched) {
         planned_kernel& next = planned.kernels[launched];
         kernel_launch kernel(state, recorded, next, first_fault_word);
-        if (next.feeds_skeleton)
-            feed(kernel);
+        if (next.skeleton_output != no_node)
+            launch_skeleton(kernel, next.skeleton_output);
         else if (state.parts.size() == 1 || next.is_dense)
             launch_on_each_part(kernel);
         else
@@ -49,12 +54,12 @@ void blame_unwritten_arrays(context_state& state, const tape& recorded,
 
 }  // namespace
 
-void run(context_state& state, tape& recorded, const skeleton_feed& feed) {
+void run(context_state& state, tape& recorded) {
     const std::unique_ptr<tape, decltype([](tape* done) { done->clear(); })> clear(&recorded);
     plan& planned = state.plans.plan_for(state, recorded);
     std::size_t launched = 0;
     try {
-        run_plan(state, recorded, planned, feed, launched);
+        run_plan(state, recorded, planned, launched);
     } catch (...) {
         if (recorded.is_deferred)
             blame_unwritten_arrays(state, recorded, std::span(planned.kernels).subspan(launched));

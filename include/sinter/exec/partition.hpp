@@ -23,6 +23,15 @@ struct interval {
     friend bool operator==(interval, interval) = default;
 };
 
+/// The least interval that holds both, of which the second is not empty.
+inline interval hull_of(interval a, interval b) {
+    return a.empty() ? b : interval{std::min(a.first, b.first), std::max(a.last, b.last)};
+}
+
+/// The distance between two slots of a row, in a part with so many rows of a sparse matrix. It is
+/// no multiple of a large power of two, whose streams would evict each other from a cache.
+inline std::int64_t slot_stride(std::int64_t rows) { return ((rows + 31) / 32 | 1) * 32; }
+
 /// The row-major positions that each part holds.
 using partition = boost::container::small_vector<interval, 2>;
 

@@ -37,13 +37,9 @@ inline bool write_one_array(const buffer_parameter& a, const buffer_parameter& b
     return a.writes && b.writes && a.array == b.array;
 }
 
-/// The least interval that holds both, of which the second is not empty.
-inline interval hull_of(interval a, interval b) {
-    return a.empty() ? b : interval{std::min(a.first, b.first), std::max(a.last, b.last)};
-}
-
+/// With `keeps_shares`, work goes by the partition of the space and not by the output.
 std::vector<piece> cut_into_pieces(const tape& recorded, const extents& space,
                                    std::span<const buffer_parameter> buffers,
-                                   std::span<const double> weights);
+                                   std::span<const double> weights, bool keeps_shares);
 
 }  // namespace sinter::detail

@@ -31,8 +31,8 @@ public:
           rows_(space.rank() == 0 ? 1 : space[0]),
           row_size_(space.size() / rows_) {}
 
-    std::vector<piece> cut(std::span<const double> weights) {
-        const partition shares = shares_of(weights);
+    std::vector<piece> cut(std::span<const double> weights, bool keeps_shares) {
+        const partition shares = shares_of(weights, keeps_shares ? std::nullopt : anchor());
         for (std::size_t part = 0; part != shares.size(); ++part)
             if (!shares[part].empty()) cut_share(part, shares[part]);
         return std::move(pieces_);
@@ -76,10 +76,10 @@ private:
         return best;
     }
 
-    partition shares_of(std::span<const double> weights) const {
+    partition shares_of(std::span<const double> weights, std::optional<std::size_t> buffer) const {
         partition shares = partition_of(space_, weights);
         for (interval& share : shares) share = {share.first / row_size_, share.last / row_size_};
-        const std::optional<std::size_t> buffer = anchor();
+
         if (!buffer) return shares;
         const auto start_of = [&](std::int64_t row) {
             return reach(*buffer, {row, row + 1}).first;
@@ -191,8 +191,8 @@ private:
 
 std::vector<piece> cut_into_pieces(const tape& recorded, const extents& space,
                                    std::span<const buffer_parameter> buffers,
-                                   std::span<const double> weights) {
-    return piece_cutter(recorded, space, buffers).cut(weights);
+                                   std::span<const double> weights, bool keeps_shares) {
+    return piece_cutter(recorded, space, buffers).cut(weights, keeps_shares);
 }
 
 }  // namespace sinter::detail

@@ -37,7 +37,9 @@ struct planned_kernel {
     std::vector<on_part> parts;
     /// Whether it meets only whole arrays in order, so that no part needs another's elements.
     bool is_dense = false;
-    bool feeds_skeleton = false;
+    /// Whether it reads resident arrays, so that each part must run its own share of the space.
+    bool keeps_shares = false;
+    node_id skeleton_output = no_node;  ///< If it is only a skeleton's inputs.
     std::size_t first_fault_word = 0;
     /// Locals that no later kernel uses.
     std::vector<node_id> releases;

@@ -37,11 +37,11 @@ plan make_plan(const context_state& state, std::span<const node> structure) {
         planned_kernel& planned = result.kernels.emplace_back();
         planned.space = work.nodes[next.space].origin();
         planned.ended_by = next.ended_by;
-        planned.feeds_skeleton = next.feeds_skeleton();
+        if (next.feeds_skeleton())
+            planned.skeleton_output = work.nodes[work.array_of(next.outputs[0].access)].origin();
+        planned.keeps_shares = work.nodes.holds(work.nodes_of(next), op::slot);
         planned.first_fault_word = next.first_fault_word();
-        planned.is_dense = std::ranges::none_of(
-            work.nodes_of(next),
-            [&nodes = work.nodes](node_id id) { return nodes[id].code == op::access; });
+        planned.is_dense = !work.nodes.holds(work.nodes_of(next), op::access);
         for (const auto& part : state.parts)
             planned.parts.push_back({generate(work, next, part->tuned), nullptr});
     }

@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include <sinter/exec/context_state.hpp>
-#include <sinter/exec/launch.hpp>
 
 namespace sinter::detail {
 
@@ -19,8 +18,8 @@ public:
 
     /// Runs what was recorded, unless the thread is inside `fuse`.
     void commit();
-    /// Runs the tape now, inside `fuse` too. Its last statement feeds a skeleton.
-    void commit_with(const skeleton_feed& feed);
+    /// Runs the tape now, inside `fuse` too.
+    void commit_now();
 
 private:
     std::span<const node> accept();

@@ -38,15 +38,14 @@ tape& tape_of_this_thread(context_state& state) {
     return *idle;
 }
 
-void run_tape(context_state& state, tape& pending, std::string_view reason,
-              const skeleton_feed& feed = {}) {
+void run_tape(context_state& state, tape& pending, std::string_view reason) {
     std::string* const transcript = fusion != nullptr ? fusion->transcript : nullptr;
     if (transcript != nullptr && pending.recorder == std::this_thread::get_id()) {
         const std::string kernels = describe(state, state.plans.plan_for(state, pending));
         if (!kernels.empty())
             *transcript += kernels + "// Ends here: " + std::string(reason) + ".\n\n";
     }
-    run(state, pending, feed);
+    run(state, pending);
 }
 
 bool conflicts(const tape& pending, const storage& data, use purpose) {
@@ -126,9 +125,9 @@ std::span<const node> recording::accept() {
     return added;
 }
 
-void recording::commit_with(const skeleton_feed& feed) {
+void recording::commit_now() {
     accept();
-    run_tape(owner_.state(), *tape_, "these are the inputs of an algorithm", feed);
+    run_tape(owner_.state(), *tape_, "these are the inputs of an algorithm");
 }
 
 void recording::commit() {

@@ -14,7 +14,7 @@ public:
     using integers = std::span<const std::int64_t>;
 
     /// Brings each part what its share reads.
-    skeleton_launch(kernel_launch& inputs, storage& stand_in);
+    skeleton_launch(kernel_launch& inputs, storage& result);
 
     /// A kernel that has been built for a part.
     struct built {
@@ -49,10 +49,11 @@ public:
     const context& owner;
     const partition shares;
     const element_type index_type;
+    storage& output;  ///< Of the statement. It may only stand in for the results.
 
 private:
     kernel_launch& inputs_;
-    storage& stand_in_;
+
     boost::container::small_vector<kernel_launch::windows, 1> memory_;
     std::vector<std::unique_ptr<window>> copies_;
 };

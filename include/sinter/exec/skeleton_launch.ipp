@@ -24,13 +24,13 @@ std::string skeleton_source(const std::string& inputs, const skeleton& text,
 
 }  // namespace
 
-skeleton_launch::skeleton_launch(kernel_launch& inputs, storage& stand_in)
+skeleton_launch::skeleton_launch(kernel_launch& inputs, storage& result)
     : state(inputs.state),
-      owner(stand_in.owner),
+      owner(result.owner),
       shares(partition_of(inputs.space, state.weights)),
       index_type(inputs.recorded[inputs.planned.space].type),
-      inputs_(inputs),
-      stand_in_(stand_in) {
+      output(result),
+      inputs_(inputs) {
     exchange moves;
     for (std::size_t part = 0; part != shares.size(); ++part) {
         kernel_launch::windows& memory = memory_.emplace_back(inputs.own_windows(part));
@@ -109,9 +109,9 @@ std::int64_t skeleton_launch::lanes(std::size_t part) const {
 
 void skeleton_launch::publish(storage& result) const {
     result.mark_written();
-    result.suspect = stand_in_.suspect;
+    result.suspect = output.suspect;
 }
 
-void skeleton_launch::report_faults() const { state.faults.report(state, stand_in_.suspect); }
+void skeleton_launch::report_faults() const { state.faults.report(state, output.suspect); }
 
 }  // namespace sinter::detail

@@ -15,7 +15,8 @@ public:
     explicit split_launch(kernel_launch& kernel)
         : kernel_(kernel),
           buffers_(kernel.arguments.buffers),
-          pieces_(cut_into_pieces(kernel.recorded, kernel.space, buffers_, kernel.state.weights)),
+          pieces_(cut_into_pieces(kernel.recorded, kernel.space, buffers_, kernel.state.weights,
+                                  kernel.planned.keeps_shares)),
           words_(kernel.arguments.scratch_words),
           hands_on_(words_ != 0 && (pieces_.size() > 1 || pieces_.front().part != 0)),
           memory_(pieces_.size()) {}

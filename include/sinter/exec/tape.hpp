@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <thread>
@@ -12,6 +13,9 @@
 
 namespace sinter::detail {
 
+class skeleton_launch;
+using skeleton_feed = std::function<void(skeleton_launch&)>;
+
 /// Statements as they are recorded: their structure as nodes, and beside each node its run-time
 /// value. The nodes are the key of the plan cache. A tape keeps its memory from run to run.
 class tape {
@@ -20,6 +24,7 @@ public:
         storage_handle data;
         node_id node = no_node;
         bool is_written = false;
+        skeleton_feed feed = {};  ///< Launches the skeleton whose output this is.
     };
 
     /// Names something that must become one node however often it is met.
@@ -87,6 +92,10 @@ public:
 
     /// Throws if the array is read-only.
     void mark_stored(node_id access);
+    void set_feed(node_id array, skeleton_feed feed) {
+        arrays_[values_[array]].feed = std::move(feed);
+    }
+    const skeleton_feed& feed_of(node_id array) const { return arrays_[values_[array]].feed; }
 
     /// A number that no frame of this tape has had.
     node_id next_frame() { return frames_++; }

@@ -56,7 +56,7 @@ public:
         can_have_team_ = at.is_statement() && writer_.team != loop_kind::team_for_row;
         const bool is_inline =
             map_.to == at.shape && !at.repeats && (can_have_team_ || method() == loop_kind::serial);
-        if (!is_inline) return load_stored(at);
+        if (!is_inline) return writer_.load_stored(fold_, at);
 
         shrink_operand();
         while (!method()) fold_chunks();
@@ -118,15 +118,6 @@ private:
             });
     }
 
-    node_id load_stored(const frame& at) {
-        tape& recorded = writer_.recorded;
-        if (map_.to.size() == 0) return recorded.constant({fold_.type, 0});
-        const node_id array =
-            recorded.once({map_.capture, aspect_of(memory_of::stored_fold, writer_.outermost)},
-                          [&] { return recorded.array(writer_.stored(fold_, map_.to)); });
-        return writer_.load(storage_handle(recorded.handle_at(array)), at);
-    }
-
     /// What lies inside a loop cannot be cut at the argument limit later.
     void shrink_operand() {
         if (map_.from.size() == 0 ||
@@ -134,14 +125,6 @@ private:
             return;
         stored_operand_ = writer_.stored(operand_, map_.from);
         operand_ = term_of(stored_operand_);
-    }
-
-    static node_id add_loop(statement_writer& writer, std::int64_t steps, loop_kind kind) {
-        const node_id count = writer.indices.given(steps);
-        return writer.recorded.add({op::loop,
-                                    writer.indices.type,
-                                    static_cast<std::uint16_t>(kind),
-                                    {count, no_node, writer.recorded.here().nodes}});
     }
 
     /// The frame of one step, from the kept coordinates, the step and the row-major position.
@@ -162,7 +145,7 @@ private:
     node_id fold_at(const frame& at, const coordinates& kept, const affine& kept_position,
                     loop_kind kind) {
         if (kind != loop_kind::serial) writer_.team = kind;
-        const node_id loop = add_loop(writer_, reduced_.size(), kind);
+        const node_id loop = writer_.indices.loop(writer_.indices.given(reduced_.size()), kind);
         const affine step = affine::of(loop);
         // With kept axes on one side only, the position needs no coordinates.
         std::optional<affine> position;
@@ -260,7 +243,7 @@ private:
         const std::size_t chunk_axis = outer_.rank() == 0 ? 0 : 1;
         const affine outer = chunk_axis == 0 ? affine{} : at.coordinate(0);
         if (chunks_have_teams()) earlier.team = loop_kind::team_for_position;
-        const node_id loop = add_loop(earlier, steps, earlier.team);
+        const node_id loop = indices.loop(indices.given(steps), earlier.team);
 
         // Abreast, an element's place is counted in elements; otherwise in steps of the axis.
         const std::int64_t unit = abreast == 1 ? 1 : inner_.size();

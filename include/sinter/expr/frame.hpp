@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <optional>
 
+#include <sinter/exec/partition.hpp>
 #include <sinter/exec/tape.hpp>
 #include <sinter/expr/index_map.hpp>
 
@@ -42,6 +43,9 @@ public:
     node_id node_of(const affine& form);
     node_id quotient(node_id index, std::int64_t divisor);
     node_id edge(node_id index, std::int64_t extent, edge_rule rule, bool is_far = false);
+    node_id loop(node_id count, loop_kind kind);
+    /// A loaded value that is known to lie in that range, of 32-bit numbers.
+    node_id bounded(node_id value, interval range);
     node_id less(node_id a, node_id b) {
         return recorded.apply(op::less, element_type::boolean, a, b);
     }

@@ -44,6 +44,20 @@ node_id index_writer::edge(node_id index, std::int64_t extent, edge_rule rule, b
     return recorded.add({op::edge, type, detail, {index, given(extent), no_node}});
 }
 
+node_id index_writer::loop(node_id count, loop_kind kind) {
+    return recorded.add({op::loop,
+                         type,
+                         static_cast<std::uint16_t>(kind),
+                         {count, no_node, recorded.here().nodes}});
+}
+
+node_id index_writer::bounded(node_id value, interval range) {
+    const std::array ends{static_cast<std::int32_t>(range.first),
+                          static_cast<std::int32_t>(range.last - 1)};
+    return recorded.add({op::bounded, type, 0, {value, no_node, no_node}},
+                        std::bit_cast<std::uint64_t>(ends));
+}
+
 coordinates index_writer::split(const affine& position, const extents& shape, std::size_t axes) {
     coordinates result(axes);
     if (axes == 0) return result;

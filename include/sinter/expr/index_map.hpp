@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -56,6 +57,13 @@ struct stencil_map : shape_change {
     edge_rule edge{};
 };
 
+struct sparse_storage;
+
+struct product_map : shape_change {
+    /// The inner pointer changes with the matrix's values. Null for a matrix that has no shape.
+    std::shared_ptr<std::shared_ptr<const sparse_storage>> matrix;
+};
+
 /// One item of `A(...)`.
 struct subscript {
     enum class form : std::uint8_t { range, index, new_axis };
@@ -106,5 +114,8 @@ fold_map reduce_map(const char* name, reduction_kind kind, const extents& from,
                     std::span<const int> axes, bool keeps_axes);
 stencil_map convolve_map(const extents& from, const extents& window,
                          std::vector<element_value> weights, edge_rule edge);
+
+product_map sparse_product_map(const extents& shape, const extents& operand,
+                               decltype(product_map::matrix) matrix);
 
 }  // namespace sinter::detail

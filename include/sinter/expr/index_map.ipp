@@ -256,6 +256,14 @@ stencil_map convolve_map(const extents& from, const extents& window,
     return {{from, from}, window, std::move(weights), edge};
 }
 
+product_map sparse_product_map(const extents& shape, const extents& operand,
+                               decltype(product_map::matrix) matrix) {
+    if (shape[1] != operand.size())
+        throw shape_error(fmt::format("cannot multiply a sparse matrix of shape {} by shape {}",
+                                      to_string(shape), to_string(operand)));
+    return {{operand, {shape[0]}}, std::move(matrix)};
+}
+
 void require_small_window(const extents& window) {
     if (window.size() == 0 || window.size() > most_weights)
         throw shape_error(fmt::format("convolve takes from 1 to {} weights, not the shape {}",

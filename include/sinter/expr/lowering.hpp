@@ -4,6 +4,7 @@
 
 #include <sinter/exec/context_state.hpp>
 #include <sinter/expr/frame.hpp>
+#include <sinter/expr/index_map.hpp>
 #include <sinter/expr/reduce_all.hpp>
 
 namespace sinter::detail {
@@ -34,6 +35,14 @@ public:
     /// Evaluates an expression into a temporary, in an earlier statement.
     storage_handle stored(const term& value, const extents& shape);
 
+    /// The same for a view, once however often it is met, and then reads it.
+    node_id load_stored(const term& view, const frame& at);
+
+    /// Puts a skeleton's input, or its operation, before the rest of a list.
+    node_id listed(std::size_t slot, node_id value, node_id rest);
+    /// Ends a statement whose list a skeleton reads. The output learns of their faults.
+    void feed_skeleton(const storage_handle& output, node_id list, skeleton_feed feed);
+
     const context& owner;
     tape& recorded;
     index_writer indices;
@@ -52,6 +61,9 @@ private:
     node_id lower_parts(const term& whole, const term* list, std::size_t first, const frame& at);
     node_id lower_arguments(const term* list, const frame& at);
     node_id lower_call(const term& next, const frame& at);
+    node_id lower_product(const term& next, const frame& at);
+    node_id fold_slots(const sparse_storage& matrix, const term& operand, element_type type,
+                       const frame& at);
     node_id lower_table(const term& next);
     node_id lower_view(const term& next, const frame& at);
     node_id lower_remap(const term& next, const index_map& map, const frame& at);

@@ -99,6 +99,32 @@ storage_handle statement_writer::stored(const term& value, const extents& shape)
     return result;
 }
 
+node_id statement_writer::load_stored(const term& view, const frame& at) {
+    const auto& change = view.get<shape_change>();
+    const node_id array =
+        recorded.once({change.capture, aspect_of(memory_of::stored_fold, outermost)},
+                      [&] { return recorded.array(stored(view, change.to)); });
+    return load(storage_handle(recorded.handle_at(array)), at);
+}
+
+node_id statement_writer::listed(std::size_t slot, node_id value, node_id rest) {
+    return recorded.add({op::tuple,
+                         recorded[value].type,
+                         static_cast<std::uint16_t>(slot),
+                         {value, rest, no_node}});
+}
+
+void statement_writer::feed_skeleton(const storage_handle& output, node_id list,
+                                     skeleton_feed feed) {
+    const node_id array = recorded.array(output);
+    recorded.set_feed(array, std::move(feed));
+    stores_.push_back({{op::store,
+                        output->type,
+                        static_cast<std::uint16_t>(store_mode::skeleton),
+                        {tape::dense_access(array), list, no_node}}});
+    close();
+}
+
 /// An array that is wholly overwritten is renamed instead, by a pass.
 bool statement_writer::needs_temporaries() const {
     const auto collides = [&](node_id a, node_id b) {

@@ -106,6 +106,7 @@ node_id statement_writer::lower_view(const term& next, const frame& at) {
             return lower(operand, at.broadcast_from(change.from), next.type);
         case term_kind::reshape: return lower(operand, at.reshaped_from(change.from), next.type);
         case term_kind::remap: return lower_remap(next, next.get<index_map>(), at);
+        case term_kind::product: return lower_product(next, at);
         case term_kind::stencil: return lower_stencil(next, at);
         default: break;
     }

@@ -17,9 +17,10 @@ concept lazy_operands =
 
 /// One side is ours and the other is no operand. A stream to the left of `<<` is not a mistake.
 template <op Code, class A, class B>
-concept mistaken_operands = (device_operand<A> && !single_value<A> && !operand<B>) ||
-                            (!operand<A> && device_operand<B> && !single_value<B> &&
-                             info_of(Code).rule != type_rule::shift);
+concept mistaken_operands =
+    (device_operand<A> && !single_value<A> && !operand<B>) || (!operand<A> && !requires(A a) {
+        a.product_with({});
+    } && device_operand<B> && !single_value<B> && info_of(Code).rule != type_rule::shift);
 
 }  // namespace detail
 

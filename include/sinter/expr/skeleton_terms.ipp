@@ -23,31 +23,20 @@ void skeleton_terms::run(const std::function<void(skeleton_launch&)>& body) cons
     const storage_handle stand_in = make_storage(*owner_, element_type::uint8, {});
     const extents positions{shape_.size()};
     recording session(*owner_);
-    tape& recorded = session.statements();
-    statement_writer writer(*owner_, recorded, positions, found_.index_type());
+
+    statement_writer writer(*owner_, session.statements(), positions, found_.index_type());
     const frame at = writer.root.reshaped_from(shape_);
 
     node_id list = no_node;
-    const auto add = [&](std::size_t slot, element_type type, node_id value) {
-        list = recorded.add(
-            {op::tuple, type, static_cast<std::uint16_t>(slot), {value, list, no_node}});
-    };
     for (std::size_t k = 0; k != inputs_.size(); ++k)
         if (const term* next = inputs_.at(k))
-            add(first_skeleton_input + k, next->type, writer.lower(*next, at, next->type));
+            list =
+                writer.listed(first_skeleton_input + k, writer.lower(*next, at, next->type), list);
     if (operation_ != nullptr)
-        add(skeleton_operation, operation_->type,
-            writer.lower_operator(*operation_, operation_->type));
-    recorded.add({op::store,
-                  stand_in->type,
-                  static_cast<std::uint16_t>(store_mode::skeleton),
-                  {tape::dense_access(recorded.array(stand_in)), list, no_node}});
-    writer.end();
-
-    session.commit_with([&](kernel_launch& inputs) {
-        skeleton_launch launcher(inputs, *stand_in);
-        body(launcher);
-    });
+        list = writer.listed(skeleton_operation,
+                             writer.lower_operator(*operation_, operation_->type), list);
+    writer.feed_skeleton(stand_in, list, [&](skeleton_launch& launcher) { body(launcher); });
+    session.commit_now();
 }
 
 storage_handle reshaped(storage_handle elements, const extents& shape) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <sinter/base/error.hpp>
+#include <sinter/exec/sparse_storage.hpp>
 #include <sinter/expr/index_map.hpp>
 
 namespace sinter::detail {
@@ -76,6 +77,11 @@ void survey::visit(const term& next, extents& shape) {
         case term_kind::coordinate:
         case term_kind::position: return;
         default: break;
+    }
+    if (next.kind == term_kind::product && next.get<product_map>().matrix) {
+        const sparse_storage& matrix = **next.get<product_map>().matrix;
+        add_context(matrix.owner);
+        add_size(matrix.slots.width * slot_stride(matrix.rows));
     }
     const auto& change = next.get<shape_change>();
     if (add(*next.operands[0]).size() == 0 && change.from.size() != 0)

@@ -34,6 +34,7 @@ enum class term_kind : std::uint8_t {
     remap,    ///< An `index_map`. The second operand is the value beyond a constant edge.
     stencil,  ///< A `stencil_map`. Likewise.
     gather,   ///< A `gather_map`. The second operand is the indices.
+    product,  ///< A `product_map`. A sparse matrix times the operand.
     table,    ///< The whole operand, for a user's function to index.
     fold,     ///< A `fold_map`. A user's operator and its initial value follow.
 };

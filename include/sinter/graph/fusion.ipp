@@ -16,6 +16,7 @@ public:
     std::string_view obstacle(const statement& next) const {
         if (space_ == no_node) return {};
         if (next.feeds_skeleton()) return "an algorithm follows";
+        if (feeds_skeleton_) return "these are the inputs of an algorithm";
         if (next.space != space_) return "the next statement has another shape";
         const loop_kind team = work_->team_among(work_->nodes_of(next));
         if (team != team_ && team != loop_kind::serial && team_ != loop_kind::serial)
@@ -37,6 +38,7 @@ public:
 
     void join(statement next, const std::vector<std::size_t>& readers) {
         space_ = next.space;
+        feeds_skeleton_ = next.feeds_skeleton();
         team_ = std::max(team_, work_->team_among(work_->nodes_of(next)));
         for (const node_id access : work_->reads_of(next)) reads_.insert(access);
         work_->nodes.rewrite(next.roots(), [&](node_id id) { return forwarded(id); });
@@ -92,6 +94,7 @@ private:
 
     program* work_;
     node_id space_ = no_node;
+    bool feeds_skeleton_ = false;
     loop_kind team_ = loop_kind::serial;
     std::vector<pending_store> stores_;
     std::vector<check> checks_;

@@ -27,6 +27,8 @@ public:
     /// Every node that the roots depend on, and the roots, children first.
     std::vector<node_id> reachable(std::span<const node_id> roots) const;
 
+    bool holds(std::span<const node_id> ids, op code) const;
+
     /// Rebuilds the roots from the leaves up. `replace` gets each node, with its children already
     /// rebuilt, and returns it or the node to use in its place.
     void rewrite(std::span<node_id* const> roots, const std::function<node_id(node_id)>& replace);

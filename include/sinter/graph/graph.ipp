@@ -58,6 +58,10 @@ std::vector<node_id> graph::reachable(std::span<const node_id> roots) const {
     return found;
 }
 
+bool graph::holds(std::span<const node_id> ids, op code) const {
+    return std::ranges::any_of(ids, [&](node_id id) { return nodes_[id].code == code; });
+}
+
 void graph::rewrite(std::span<node_id* const> roots,
                     const std::function<node_id(node_id)>& replace) {
     std::vector<node_id> old_roots;

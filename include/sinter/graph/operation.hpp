@@ -44,7 +44,9 @@ enum class op : std::uint8_t {
     quotient,        ///< {index, factor, shift}. On the tape its value is the divisor.
     rest,            ///< {index, its quotient, divisor}
     edge,            ///< {index, extent}. The detail is its `edge_rule`.
-    checked,         ///< {unsigned value, extent}. A fault, and 0, unless it is the smaller.
+    bounded,  ///< {value}. On the tape its value is the least and the greatest that it can be.
+    slot,     ///< {step, position}. Its place in a resident array of a sparse matrix.
+    checked,  ///< {unsigned value, extent}. A fault, and 0, unless it is the smaller.
 
     random,     ///< {position, seed, stream}. Random bits; the detail is 1 if pairs share them.
     fold,       ///< {value, reducer}, over the whole space; or {visit, reducer, loop}.

@@ -1,0 +1,321 @@
+#include <sinter/linalg/sparse_layout.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <limits>
+
+#include <sinter/base/record.hpp>
+#include <sinter/codegen/skeleton/sparse.hpp>
+#include <sinter/device/transfer.hpp>
+#include <sinter/exec/context_state.hpp>
+#include <sinter/exec/sparse_storage.hpp>
+
+namespace sinter::detail {
+namespace {
+
+constexpr std::size_t most_table_values = 256;
+constexpr std::int64_t most_slots = 128;
+/// Below this a launch costs more than reading some padding.
+constexpr std::int64_t few_entries = 1 << 20;
+constexpr std::int64_t negligible_bytes = 32 << 10;
+
+template <class T>
+buffer uploaded(part_state& device, const std::vector<T>& host) {
+    if (host.empty()) return {};
+    buffer memory = device.commands.allocate(host.size() * sizeof(T));
+    const buffer_range all{&device.commands, &memory, 0, memory.size()};
+    upload({&all, 1}, host.data());
+    return memory;
+}
+
+storage_handle resident_array(const context& owner, element_type type) {
+    storage_handle result = make_storage(owner, type, {0});
+    result->mark_written();
+    return result;
+}
+
+/// The entries' values as the devices hold them: whole, or as places in a table if few are
+/// distinct.
+class stored_values {
+public:
+    stored_values(const void* values, std::size_t count, element_type type)
+        : bytes(size_of(type)), data_(static_cast<const std::byte*>(values)) {
+        using bits = std::array<std::uint64_t, 2>;
+        std::vector<std::pair<bits, std::byte>> known;
+        std::vector<std::byte> codes;
+        for (std::size_t k = 0; k != count; ++k) {
+            bits value{};
+            std::memcpy(value.data(), at(k), bytes);
+            auto found =
+                std::ranges::lower_bound(known, value, {}, &decltype(known)::value_type::first);
+            if (found == known.end() || found->first != value) {
+                if (known.size() == most_table_values) {
+                    table.clear();
+                    return;
+                }
+                found = known.emplace(found, value, static_cast<std::byte>(known.size()));
+                table.insert(table.end(), at(k), at(k) + bytes);
+            }
+            codes.push_back(found->second);
+        }
+        codes_ = std::move(codes);
+        data_ = codes_.data();
+        bytes = 1;
+    }
+
+    const std::byte* at(std::size_t entry) const { return data_ + entry * bytes; }
+
+    std::size_t bytes;
+    std::vector<std::byte> table;
+
+private:
+    const std::byte* data_;
+    std::vector<std::byte> codes_;
+};
+
+/// Collects rows into blocks. Rows that no block covers are left alone by the product.
+class block_builder {
+public:
+    explicit block_builder(const stored_values& values) : values_(values) {}
+
+    void add_entry(std::int64_t column, std::size_t entry) {
+        columns_.push_back(static_cast<std::int32_t>(column));
+        stored_.insert(stored_.end(), values_.at(entry), values_.at(entry + 1));
+    }
+
+    /// The entries since the last call are this row's.
+    void end_row(std::int32_t row) {
+        const std::int64_t length = std::ssize(columns_) - placed_;
+        if (length <= skeletons::sparse_tile) {
+            const bool joins = !blocks_.empty() && blocks_.back().partial < 0 &&
+                               blocks_.back().entries + length <= skeletons::sparse_tile &&
+                               row - blocks_.back().first_row < skeletons::sparse_tile;
+            if (!joins) open_block(row, -1);
+            while (blocks_.back().first_row + blocks_.back().rows != row) place(0);
+            return place(length);
+        }
+        long_rows_.push_back({row, partials_, 0});
+        for (; placed_ != std::ssize(columns_); ++long_rows_.back().partials) {
+            open_block(row, partials_++);
+            place(std::min<std::int64_t>(std::ssize(columns_) - placed_, skeletons::sparse_tile));
+        }
+    }
+
+    sparse_blocks finish(part_state& device) {
+        sparse_blocks result{std::ssize(blocks_),
+                             std::ssize(long_rows_),
+                             partials_,
+                             narrow_columns(),
+                             {},
+                             {},
+                             {},
+                             {},
+                             {}};
+        result.blocks = uploaded(device, blocks_);
+        result.row_ends = uploaded(device, row_ends_);
+        result.columns =
+            result.has_narrow_columns
+                ? uploaded(device, std::vector<std::uint16_t>(columns_.begin(), columns_.end()))
+                : uploaded(device, columns_);
+        result.values = uploaded(device, stored_);
+        result.long_rows = uploaded(device, long_rows_);
+        return result;
+    }
+
+private:
+    void open_block(std::int32_t row, std::int32_t partial) {
+        blocks_.push_back(
+            {placed_, row, 0, 0, 0, static_cast<std::int32_t>(row_ends_.size()), partial});
+    }
+
+    void place(std::int64_t length) {
+        skeletons::sparse_block& block = blocks_.back();
+        ++block.rows;
+        block.entries += static_cast<std::int32_t>(length);
+        row_ends_.push_back(static_cast<std::uint16_t>(block.entries));
+        placed_ += length;
+    }
+
+    /// Makes each block's columns count from its least, and tells whether they then all fit 16
+    /// bits.
+    bool narrow_columns() {
+        bool are_narrow = true;
+        for (skeletons::sparse_block& block : blocks_) {
+            const std::span own(columns_.data() + block.first_entry,
+                                static_cast<std::size_t>(block.entries));
+            if (own.empty()) continue;
+            const auto [least, greatest] = std::ranges::minmax(own);
+            block.first_column = least;
+            for (std::int32_t& column : own) column -= least;
+            are_narrow =
+                are_narrow && greatest - least <= std::numeric_limits<std::uint16_t>::max();
+        }
+        return are_narrow;
+    }
+
+    const stored_values& values_;
+    std::vector<skeletons::sparse_block> blocks_;
+    std::vector<skeletons::sparse_long_row> long_rows_;
+    std::vector<std::uint16_t> row_ends_;
+    std::vector<std::int32_t> columns_;
+    std::vector<std::byte> stored_;
+    std::int64_t placed_ = 0;
+    std::int32_t partials_ = 0;
+};
+
+class sparse_planner {
+public:
+    sparse_planner(sparse_storage& matrix, const sparse_pattern& pattern, const void* values)
+        : matrix_(matrix),
+          pattern_(pattern),
+          state_(matrix.owner.state()),
+          values_(values, pattern.column_indices.size(), matrix.type),
+          row_shares_(partition_of({pattern.rows}, state_.weights)) {}
+
+    void lay_out() {
+        if (!values_.table.empty()) {
+            matrix_.table = resident_array(matrix_.owner, matrix_.type);
+            for (std::size_t part = 0; part != state_.parts.size(); ++part)
+                matrix_.table->parts[part].memory = uploaded(*state_.parts[part], values_.table);
+        }
+        sparse_slots slots{0, {0, 1}, nullptr, nullptr};
+        for (std::int64_t row = 0; row != pattern_.rows; ++row) {
+            const std::span<const std::int32_t> columns = pattern_.row(row);
+            if (columns.empty()) continue;
+            slots.width = std::max(slots.width, std::ssize(columns));
+            slots.offset_range =
+                hull_of(slots.offset_range, {columns.front() - row, columns.back() - row + 1});
+        }
+        const bool is_narrow = interval{-32767, 32768}.contains(slots.offset_range);
+        if (!suits_slots(slots, is_narrow ? 2 : 4)) return fill_blocks();
+        matrix_.slots = slots;
+        if (is_narrow)
+            fill_slots<std::int16_t>();
+        else
+            fill_slots<std::int32_t>();
+    }
+
+private:
+    bool suits_slots(const sparse_slots& slots, std::int64_t offset_bytes) const {
+        if (slots.width > most_slots) return false;
+        // A part is sent the whole band beyond its ends, which should be little more than it needs.
+        if (state_.parts.size() > 1 &&
+            (pattern_.rows != pattern_.columns ||
+             slots.offset_range.size() > 8 + pattern_.rows / (2 * std::ssize(state_.parts))))
+            return false;
+        const std::int64_t entry_bytes = offset_bytes + static_cast<std::int64_t>(values_.bytes);
+        const std::int64_t padded = slots.width * pattern_.rows * entry_bytes;
+        const std::int64_t compressed =
+            matrix_.entries * (4 + static_cast<std::int64_t>(size_of(matrix_.type))) +
+            4 * pattern_.rows;
+        if (matrix_.entries <= few_entries)
+            return padded <= std::max(negligible_bytes, compressed * 4 / 3);
+        return padded <= (matrix_.entries * entry_bytes + 2 * pattern_.rows) * 6 / 5;
+    }
+
+    template <class Offset>
+    void fill_slots() {
+        sparse_slots& slots = matrix_.slots;
+        slots.offsets = resident_array(matrix_.owner, element_type_of<Offset>);
+        slots.values =
+            resident_array(matrix_.owner, matrix_.table ? element_type::uint8 : matrix_.type);
+        for (std::size_t part = 0; part != row_shares_.size(); ++part) {
+            const interval share = row_shares_[part];
+            if (share.empty()) continue;
+            const auto stride = static_cast<std::size_t>(slot_stride(share.size()));
+            std::vector<Offset> offsets(stride * static_cast<std::size_t>(slots.width),
+                                        std::numeric_limits<Offset>::min());
+            std::vector<std::byte> values(offsets.size() * values_.bytes);
+            auto entry = static_cast<std::size_t>(
+                pattern_.row_starts[static_cast<std::size_t>(share.first)]);
+            for (std::int64_t row = share.first; row != share.last; ++row) {
+                auto slot = static_cast<std::size_t>(row - share.first);
+                for (const std::int32_t column : pattern_.row(row)) {
+                    offsets[slot] = static_cast<Offset>(column - row);
+                    std::memcpy(&values[slot * values_.bytes], values_.at(entry++), values_.bytes);
+                    slot += stride;
+                }
+            }
+            slots.offsets->parts[part].memory = uploaded(*state_.parts[part], offsets);
+            slots.values->parts[part].memory = uploaded(*state_.parts[part], values);
+        }
+    }
+
+    /// The columns of some rows that lie outside a range, in order.
+    std::vector<std::int32_t> columns_beyond(interval rows, interval own) const {
+        std::vector<std::int32_t> found;
+        if (own.size() == pattern_.columns) return found;
+        for (std::int64_t row = rows.first; row != rows.last; ++row)
+            for (const std::int32_t column : pattern_.row(row))
+                if (column < own.first || column >= own.last) found.push_back(column);
+        std::ranges::sort(found);
+        found.erase(std::unique(found.begin(), found.end()), found.end());
+        return found;
+    }
+
+    void fill_blocks() {
+        const partition column_shares = partition_of({pattern_.columns}, state_.weights);
+        matrix_.parts.resize(state_.parts.size());
+        std::vector<std::vector<std::int32_t>> sent(matrix_.parts.size());
+        for (std::size_t part = 0; part != matrix_.parts.size(); ++part) {
+            const std::vector<std::int32_t> needed =
+                columns_beyond(row_shares_[part], column_shares[part]);
+            fill_part(part, column_shares[part], needed);
+            auto next = needed.begin();
+            for (std::size_t from = 0; from != matrix_.parts.size(); ++from) {
+                for (; next != needed.end() && *next < column_shares[from].last; ++next)
+                    sent[from].push_back(
+                        static_cast<std::int32_t>(*next - column_shares[from].first));
+                matrix_.parts[from].sent_ends.push_back(std::ssize(sent[from]));
+            }
+        }
+        for (std::size_t part = 0; part != sent.size(); ++part)
+            matrix_.parts[part].sent_positions = uploaded(*state_.parts[part], sent[part]);
+    }
+
+    void fill_part(std::size_t part, interval own_columns,
+                   const std::vector<std::int32_t>& needed) {
+        const interval share = row_shares_[part];
+        block_builder own(values_);
+        block_builder far(values_);
+        auto entry =
+            static_cast<std::size_t>(pattern_.row_starts[static_cast<std::size_t>(share.first)]);
+        for (std::int64_t row = share.first; row != share.last; ++row) {
+            bool reaches_far = false;
+            for (const std::int32_t column : pattern_.row(row)) {
+                const bool is_own = own_columns.contains({column, column + 1});
+                if (is_own)
+                    own.add_entry(column - own_columns.first, entry++);
+                else
+                    far.add_entry(std::ranges::lower_bound(needed, column) - needed.begin(),
+                                  entry++);
+                reaches_far = reaches_far || !is_own;
+            }
+            own.end_row(static_cast<std::int32_t>(row - share.first));
+            if (reaches_far) far.end_row(static_cast<std::int32_t>(row - share.first));
+        }
+        matrix_.parts[part].own = own.finish(*state_.parts[part]);
+        matrix_.parts[part].far = far.finish(*state_.parts[part]);
+        matrix_.parts[part].received = std::ssize(needed);
+    }
+
+    sparse_storage& matrix_;
+    const sparse_pattern& pattern_;
+    context_state& state_;
+    const stored_values values_;
+    const partition row_shares_;
+};
+
+}  // namespace
+
+std::shared_ptr<const sparse_storage> lay_out(const context& owner, const sparse_pattern& pattern,
+                                              element_type type, const void* values) {
+    if (needs_double(type)) owner.state().require_double();
+    auto matrix = std::make_shared<sparse_storage>(sparse_storage{
+        owner, type, pattern.rows, pattern.columns, std::ssize(pattern.column_indices)});
+    if (matrix->entries != 0) sparse_planner(*matrix, pattern, values).lay_out();
+    return matrix;
+}
+
+}  // namespace sinter::detail
