@@ -22,6 +22,15 @@ add_peer(sinter peers/sinter.cpp)
 add_peer(opencl peers/opencl.cpp)
 target_include_directories(bench_opencl SYSTEM PRIVATE ${SINTER_CLHPP_INCLUDE_DIR})
 
+# BENCH_CLBLAST and BENCH_VKFFT turn on the rows that need those libraries.
+foreach(name IN LISTS sinter_optional_libraries)
+    string(TOUPPER BENCH_${name} macro)
+    target_compile_definitions(bench_sinter PRIVATE ${macro}=1)
+    target_compile_definitions(bench_opencl PRIVATE ${macro}=1)
+    target_link_libraries(bench_sinter PRIVATE sinter::${name})
+    target_link_libraries(bench_opencl PRIVATE sinter::external_${name})
+endforeach()
+
 find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp HINTS ${Boost_INCLUDE_DIRS})
 if(BOOST_COMPUTE_INCLUDE_DIR)
     add_peer(compute peers/compute.cpp)

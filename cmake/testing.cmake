@@ -16,3 +16,15 @@ function(sinter_add_test name)
         ENVIRONMENT "${environment}"
         FAIL_REGULAR_EXPRESSION "\n\tKernel: ;OCLGRIND FATAL ERROR")
 endfunction()
+
+# sinter_library_for(<variable> <source>): the target that a test or an example links, by its name.
+function(sinter_library_for variable source)
+    cmake_path(GET source FILENAME name)
+    if(name MATCHES "^matmul")
+        set(${variable} sinter::clblast PARENT_SCOPE)
+    elseif(name MATCHES "^(fft|spectral)")
+        set(${variable} sinter::vkfft PARENT_SCOPE)
+    else()
+        set(${variable} sinter::sinter PARENT_SCOPE)
+    endif()
+endfunction()

@@ -1,0 +1,5 @@
+#pragma once
+
+// The compiled part of linalg/fft.hpp. Without CMake, include this in one source file of its own,
+// beside that of src.hpp, and have vkFFT.h at hand. scripts/update-src writes the list.
+
