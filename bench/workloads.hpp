@@ -27,6 +27,7 @@
 #if BENCH_SINTER || BENCH_COMPUTE || BENCH_THRUST
 #include "algorithms.hpp"
 #endif
+#include "workloads/sparse.hpp"
 #include "workloads/raw_kernel.hpp"
 #include "workloads/transfer.hpp"
 #include "workloads/pipeline.hpp"

@@ -40,6 +40,7 @@ PEERS = [
     Peer("openmp", "OpenMP", on_cpu),
     Peer("std", "std", on_cpu),
     Peer("cub", "CUB", on_cuda),
+    Peer("cusparse", "cuSPARSE", on_cuda),
     Peer("thrust", "Thrust", on_cuda),
     Peer("pytorch", "PyTorch", on_cuda, "pytorch.py eager"),
     Peer("torch.compile", "torch.compile", on_cuda, "pytorch.py compiled"),
@@ -54,7 +55,7 @@ def call(peer, build, arguments, selector="", timeout=None):
         command = [sys.executable, BENCH / "peers" / script, mode]
     environment = {**os.environ, "SINTER_DEVICES": selector}
     # Two spinning threads on one core would lose a time slice a loop.
-    if peer.key in ("openmp", "std"):
+    if peer.key in ("eigen", "openmp", "std"):
         environment.setdefault("OMP_PROC_BIND", "spread")
     try:
         done = subprocess.run(

@@ -1,6 +1,7 @@
 """The speeds that Sinter aims at. A target is left out if one of its rows did not run."""
 
 import operator
+from statistics import geometric_mean
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -55,6 +56,10 @@ def further_part(r):
     return (r.us(many) - r.us(one) - by_hand) / further
 
 
+def near_library(row):
+    return f"{row}: time over the library's own", lambda r: 1 / r.times(row, "opencl"), "<=", 1.05
+
+
 def grid(*rows):
     return [f"grid/{row}" for row in rows]
 
@@ -78,6 +83,10 @@ SMALLER_ALGORITHMS = [
     for row in (*SCANS, "sort/uint32", "histogram/even", "by-key/reduce")
     for size in ("small", "medium")
 ]
+SPARSE_PRODUCTS = [
+    f"spmv/{row}" for row in ("banded", "banded-distinct", "elements", "unstructured", "power-law")
+]
+LIBRARY_ROWS = ("matmul/", "fft/")  # Each row that begins so is held to `near_library`.
 VEXCL_SORT_US = 4448  # VexCL is no peer: this was measured once, on an H100.
 
 # Each is a description, a function of the results, a comparison and a limit.
@@ -97,6 +106,7 @@ EVERY_DEVICE = [
     ),
     ("nbody: time over by hand", lambda r: 1 / r.times("nbody", "opencl"), "<=", 1.1),
     (f"{PARTS}: rows moved a boundary", lambda r: r.get(PARTS, "rows_a_boundary"), "<=", 2),
+    over("spmv/build", "spmv/build-small", "<=", 6),  # It has four times the entries.
 ]
 TARGETS = {
     "gpu": [
@@ -162,6 +172,18 @@ TARGETS = {
         *(near_cub(row, 1.25) for row in ("histogram/even", "histogram/skewed", "by-key/reduce")),
         *(against(row, "compute", "Boost.Compute", 2) for row in SMALLER_ALGORITHMS),
         *(against(row, "thrust", "Thrust", 1) for row in SMALLER_ALGORITHMS),
+        takes("cg/poisson", 650),
+        against("cg/poisson", "viennacl", "ViennaCL", 3),
+        takes("cg/distinct", 850),
+        takes("cg/small", 21),
+        against("cg/small", "viennacl", "ViennaCL", 2),
+        *(against(row, "cusparse", "cuSPARSE", 1) for row in SPARSE_PRODUCTS),
+        (
+            "spmv: speed over cuSPARSE, geometric mean",
+            lambda r: geometric_mean([r.times(row, "cusparse") for row in SPARSE_PRODUCTS]),
+            ">=",
+            1.3,
+        ),
         *EVERY_DEVICE,
     ],
     "cpu": [
@@ -208,6 +230,8 @@ TARGETS = {
             "<",
             1,
         ),
+        against("cg/poisson", "eigen", "Eigen", 2),
+        against("cg/poisson", "viennacl", "ViennaCL", 4),
         *EVERY_DEVICE,
     ],
     "compiler": [
@@ -224,7 +248,9 @@ TARGETS = {
 
 def judge(kind, results):
     verdicts = []
-    for target, measure, comparison, limit in TARGETS[kind]:
+    rows = results.rows if isinstance(results, Results) else ()
+    by_libraries = [near_library(row) for row in rows if row.startswith(LIBRARY_ROWS)]
+    for target, measure, comparison, limit in TARGETS[kind] + by_libraries:
         try:
             value = measure(results)
         except (KeyError, ZeroDivisionError):
