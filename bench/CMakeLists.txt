@@ -81,6 +81,8 @@ endif()
 add_executable(bench_one_line one_line/sinter.cpp)
 target_link_libraries(bench_one_line PRIVATE sinter::sinter)
 
+include(sparse_peers.cmake)
+
 file(GENERATE OUTPUT setup.json CONTENT "{
   \"peers\": \"${peers}\",
   \"compiler\": \"${CMAKE_CXX_COMPILER}\",

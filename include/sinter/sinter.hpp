@@ -36,4 +36,7 @@
 #include <sinter/expr/print.hpp>
 #include <sinter/expr/sequences.hpp>
 #include <sinter/expr/stencil.hpp>
+#include <sinter/linalg/bicgstab.hpp>
+#include <sinter/linalg/cg.hpp>
+#include <sinter/linalg/gmres.hpp>
 #include <sinter/linalg/sparse_matrix.hpp>
