@@ -40,6 +40,12 @@ constexpr std::string_view run_loop = R"(
         const {I} i = {step};
         const int whole = i >= {low} && i + {lanes} <= {high};)";
 
+// A sparse row reads rows far from its own, which are still in the cache only if all the groups
+// move through the positions together.
+constexpr std::string_view interleaved_loop = R"(
+    #pragma unroll 1
+    for ({I} i = {first} + ({I})get_global_id(0); i < {first} + {count}; i += ({I})get_global_size(0)) {)";
+
 // A vector that hangs over an end moves inside, and computes some elements a second time.
 constexpr std::string_view overlapping_step = "max(min(next, {high} - {lanes}), ({I}){low})";
 
@@ -88,7 +94,16 @@ private:
         add("}");
     }
 
+    void interleaved() {
+        add(interleaved_loop);
+        out_.position = {"i", index_};
+        out_.live_lanes = "-1";
+        effects("1");
+        add("}");
+    }
+
     void flat() {
+        if (index_.lanes == 1 && out_.work.nodes.holds(out_.ids, op::slot)) return interleaved();
         add(R"(
             const int team = {group}, member = get_local_id(0);
             const {I} start = {first} + ({I})get_group_id(0) * {chunk};

@@ -27,6 +27,9 @@ struct sparse_blocks {
     buffer blocks;
     buffer row_ends;
     buffer columns;
+    /// For a GPU, a block's entries are sorted by column, so that their reads of the vector
+    /// coalesce. These are then their places in the order of the rows.
+    buffer places;
     buffer values;
     buffer long_rows;
 };

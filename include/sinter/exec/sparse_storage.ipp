@@ -73,7 +73,7 @@ private:
         const sparse_blocks& rows = is_far ? matrix_.parts[part].far : matrix_.parts[part].own;
         if (rows.count == 0) return;
         const std::size_t local_bytes =
-            (skeletons::sparse_tile + 2 * tuning::gpu_group_size) * size_of(result_.type);
+            (skeletons::sparse_tile + 3 * tuning::gpu_group_size) * size_of(result_.type);
         const bool has_groups = launcher_.has_groups(part, local_bytes);
         const auto runs = static_cast<std::int64_t>(device_of(part).tuned.compute_units) *
                           tuning::cpu_chunks_per_core;
@@ -84,8 +84,10 @@ private:
         const auto real_bytes = [](element_type type) {
             return static_cast<std::int64_t>(size_of(scalar_of(type)));
         };
-        const std::array<std::int64_t, 7> constants{is_far,
+        const std::array<std::int64_t, 9> constants{is_far,
                                                     skeletons::sparse_tile,
+                                                    skeletons::sparse_short_row,
+                                                    static_cast<bool>(rows.places),
                                                     rows.has_narrow_columns,
                                                     matrix_.table != nullptr,
                                                     is_complex(matrix_.type),
@@ -96,7 +98,7 @@ private:
         launcher_.launch(launcher_.build(part, skeletons::multiply_rows,
                                          has_groups ? tuning::gpu_group_size : 1, constants),
                          groups,
-                         {&rows.columns, &rows.values,
+                         {&rows.columns, &rows.places, &rows.values,
                           matrix_.table ? &matrix_.table->parts[part].memory : nullptr,
                           &received_[part], &rows.blocks, &rows.row_ends, &results, &partials},
                          {rows.count});

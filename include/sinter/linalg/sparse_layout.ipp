@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cstring>
 #include <limits>
 
@@ -77,7 +78,10 @@ private:
 /// Collects rows into blocks. Rows that no block covers are left alone by the product.
 class block_builder {
 public:
-    explicit block_builder(const stored_values& values) : values_(values) {}
+    block_builder(const stored_values& values, std::size_t expected_entries) : values_(values) {
+        columns_.reserve(expected_entries);
+        stored_.reserve(expected_entries * values.bytes);
+    }
 
     void add_entry(std::int64_t column, std::size_t entry) {
         columns_.push_back(static_cast<std::int32_t>(column));
@@ -111,7 +115,9 @@ public:
                              {},
                              {},
                              {},
+                             {},
                              {}};
+        if (device.tuned.is_gpu()) result.places = uploaded(device, sort_by_column());
         result.blocks = uploaded(device, blocks_);
         result.row_ends = uploaded(device, row_ends_);
         result.columns =
@@ -126,12 +132,13 @@ public:
 private:
     void open_block(std::int32_t row, std::int32_t partial) {
         blocks_.push_back(
-            {placed_, row, 0, 0, 0, static_cast<std::int32_t>(row_ends_.size()), partial});
+            {placed_, row, 0, 0, 0, 0, static_cast<std::int32_t>(row_ends_.size()), partial});
     }
 
     void place(std::int64_t length) {
         skeletons::sparse_block& block = blocks_.back();
         ++block.rows;
+        if (length > skeletons::sparse_short_row) block.has_long_rows = 1;
         block.entries += static_cast<std::int32_t>(length);
         row_ends_.push_back(static_cast<std::uint16_t>(block.entries));
         placed_ += length;
@@ -152,6 +159,31 @@ private:
                 are_narrow && greatest - least <= std::numeric_limits<std::uint16_t>::max();
         }
         return are_narrow;
+    }
+
+    /// Within each block. Returns where each entry was.
+    std::vector<std::uint16_t> sort_by_column() {
+        std::vector<std::uint16_t> places;
+        places.reserve(columns_.size());
+        std::vector<std::uint64_t> keys;
+        std::vector<std::byte> unsorted;
+        for (const skeletons::sparse_block& block : blocks_) {
+            const std::span own(columns_.data() + block.first_entry,
+                                static_cast<std::size_t>(block.entries));
+            keys.clear();
+            for (const std::int32_t column : own)
+                keys.push_back(static_cast<std::uint64_t>(column) << 16U | keys.size());
+            boost::sort::pdqsort_branchless(keys.begin(), keys.end());
+            std::byte* const values = stored_.data() + places.size() * values_.bytes;
+            unsorted.assign(values, values + own.size() * values_.bytes);
+            for (std::size_t k = 0; k != own.size(); ++k) {
+                own[k] = static_cast<std::int32_t>(keys[k] >> 16U);
+                places.push_back(static_cast<std::uint16_t>(keys[k]));
+                std::memcpy(values + k * values_.bytes, &unsorted[places.back() * values_.bytes],
+                            values_.bytes);
+            }
+        }
+        return places;
     }
 
     const stored_values& values_;
@@ -277,10 +309,12 @@ private:
     void fill_part(std::size_t part, interval own_columns,
                    const std::vector<std::int32_t>& needed) {
         const interval share = row_shares_[part];
-        block_builder own(values_);
-        block_builder far(values_);
         auto entry =
             static_cast<std::size_t>(pattern_.row_starts[static_cast<std::size_t>(share.first)]);
+        block_builder own(values_, static_cast<std::size_t>(
+                                       pattern_.row_starts[static_cast<std::size_t>(share.last)]) -
+                                       entry);
+        block_builder far(values_, 0);
         for (std::int64_t row = share.first; row != share.last; ++row) {
             bool reaches_far = false;
             for (const std::int32_t column : pattern_.row(row)) {
