@@ -79,7 +79,6 @@ private:
     partition shares_of(std::span<const double> weights, std::optional<std::size_t> buffer) const {
         partition shares = partition_of(space_, weights);
         for (interval& share : shares) share = {share.first / row_size_, share.last / row_size_};
-
         if (!buffer) return shares;
         const auto start_of = [&](std::int64_t row) {
             return reach(*buffer, {row, row + 1}).first;

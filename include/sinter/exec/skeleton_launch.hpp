@@ -53,7 +53,6 @@ public:
 
 private:
     kernel_launch& inputs_;
-
     boost::container::small_vector<kernel_launch::windows, 1> memory_;
     std::vector<std::unique_ptr<window>> copies_;
 };

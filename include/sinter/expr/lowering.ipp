@@ -12,7 +12,7 @@ namespace sinter::detail {
 namespace {
 
 bool calls_a_function(const term& next) {
-    if (next.kind == term_kind::fold) return false;
+    if (next.kind == term_kind::fold || next.kind == term_kind::product) return false;
     return next.kind == term_kind::call || std::ranges::any_of(next.operands, [](const term* part) {
                return part != nullptr && calls_a_function(*part);
            });

@@ -15,12 +15,16 @@ concept lazy_operands =
     !(((single_value<T> && is_plain(type_of<T>)) && ...) &&
       (info_of(Code).rule == type_rule::comparison || info_of(Code).rule == type_rule::logical));
 
+/// It has a product of its own.
+template <class T>
+concept sparse_factor = requires { typename T::is_sinter_sparse; };
+
 /// One side is ours and the other is no operand. A stream to the left of `<<` is not a mistake.
 template <op Code, class A, class B>
 concept mistaken_operands =
-    (device_operand<A> && !single_value<A> && !operand<B>) || (!operand<A> && !requires(A a) {
-        a.product_with({});
-    } && device_operand<B> && !single_value<B> && info_of(Code).rule != type_rule::shift);
+    (device_operand<A> && !single_value<A> && !operand<B>) ||
+    (!operand<A> && device_operand<B> && !single_value<B> &&
+     info_of(Code).rule != type_rule::shift && (!sparse_factor<A> || Code != op::multiply));
 
 }  // namespace detail
 

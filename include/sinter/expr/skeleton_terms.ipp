@@ -23,7 +23,6 @@ void skeleton_terms::run(const std::function<void(skeleton_launch&)>& body) cons
     const storage_handle stand_in = make_storage(*owner_, element_type::uint8, {});
     const extents positions{shape_.size()};
     recording session(*owner_);
-
     statement_writer writer(*owner_, session.statements(), positions, found_.index_type());
     const frame at = writer.root.reshaped_from(shape_);
 

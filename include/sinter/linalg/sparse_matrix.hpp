@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <memory>
 #include <span>
@@ -52,6 +53,7 @@ class sparse_matrix {
 
 public:
     using value_type = T;
+    using is_sinter_sparse = void;
 
     /// Has no rows, and takes the context of the first matrix assigned to it.
     sparse_matrix() = default;
@@ -99,19 +101,19 @@ public:
     static sparse_matrix from_diagonals(const sinter::context& devices, std::integral auto rows,
                                         std::integral auto columns,
                                         const std::vector<sparse_diagonal<T>>& diagonals) {
-        std::vector<std::int64_t> row_indices;
-        std::vector<std::int64_t> column_indices;
+        const std::int64_t height = detail::signed_index(rows);
+        const std::int64_t width = detail::signed_index(columns);
+        std::vector<std::int64_t> offsets;
         std::vector<T> values;
         for (const auto& [offset, given] : diagonals) {
-            const std::int64_t length = detail::diagonal_length(
-                detail::signed_index(rows), detail::signed_index(columns), offset, given.size());
-            for (std::int64_t k = 0; k != length; ++k) {
-                row_indices.push_back(offset < 0 ? k - offset : k);
-                column_indices.push_back(offset < 0 ? k : k + offset);
-                values.push_back(given[given.size() == 1 ? 0 : static_cast<std::size_t>(k)]);
-            }
+            offsets.push_back(offset);
+            const std::size_t length = detail::diagonal_length(height, width, offset, given.size());
+            if (given.size() == 1)
+                values.insert(values.end(), length, given.front());
+            else
+                values.insert(values.end(), given.begin(), given.end());
         }
-        return from_triplets(devices, rows, columns, row_indices, column_indices, values);
+        return {devices, detail::pattern_of_diagonals(height, width, offsets), values};
     }
 
     static sparse_matrix from_diagonals(std::integral auto rows, std::integral auto columns,
@@ -122,6 +124,14 @@ public:
     sparse_matrix(const sparse_matrix& other)
         : host_(other.host_),
           on_devices_(other.host_ ? std::make_shared<storage>(*other.on_devices_) : nullptr) {}
+    /// A copy on a context of one's choice.
+    sparse_matrix(const sinter::context& devices, const sparse_matrix& other)
+        : on_devices_(std::make_shared<storage>()) {
+        if (other.host_)
+            send({devices, other.host_->pattern, other.host_->values});
+        else
+            *this = sparse_matrix(devices, other.pattern(), other.values());
+    }
     sparse_matrix(sparse_matrix&&) noexcept = default;
     ~sparse_matrix() = default;
 
@@ -229,7 +239,48 @@ auto operator*(const sparse_matrix<T>& matrix, const Operand& operand) {
         {{{{operand.capture()}, matrix.product_with(operand.extents())}}}};
 }
 
-/// A new matrix, built on the host.
+namespace detail {
+
+/// The left of `dt * S * x` or `-S * x`. It only waits for the vector, and cannot be kept.
+template <class T, class Finish>
+struct scaled_sparse {
+    using is_sinter_sparse = void;
+
+    const sparse_matrix<T>& matrix;
+    Finish finish;
+
+    template <shaped_operand Operand>
+    friend auto operator*(scaled_sparse&& left, const Operand& operand) {
+        return left.finish(left.matrix * operand);
+    }
+};
+
+template <class T, class Finish>
+scaled_sparse<T, Finish> scaled_by(const sparse_matrix<T>& matrix, Finish finish) {
+    return {matrix, std::move(finish)};
+}
+
+}  // namespace detail
+
+/// `dt * S * x` is `dt * (S * x)`.
+template <single_value Factor, class T>
+auto operator*(const Factor& factor, const sparse_matrix<T>& matrix) {
+    return detail::scaled_by(matrix, [&factor](const auto& product) { return factor * product; });
+}
+
+/// `-S * x` is `-(S * x)`.
+template <class T>
+auto operator-(const sparse_matrix<T>& matrix) {
+    return detail::scaled_by(matrix, [](const auto& product) { return -product; });
+}
+
+/// A copy on another context.
+template <class T>
+sparse_matrix<T> copy(const context& devices, const sparse_matrix<T>& source) {
+    return {devices, source};
+}
+
+/// A new matrix, built on the host. Its `set_values` takes the order of `matrix.values()`.
 template <class T>
 sparse_matrix<T> transpose(const sparse_matrix<T>& matrix) {
     return {matrix.context(), detail::transposed(matrix.pattern()), matrix.values()};

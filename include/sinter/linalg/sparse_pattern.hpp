@@ -34,6 +34,9 @@ sparse_pattern pattern_of_rows(std::int64_t rows, std::int64_t columns,
 sparse_pattern pattern_of_triplets(std::int64_t rows, std::int64_t columns,
                                    std::span<const std::int64_t> row_indices,
                                    std::span<const std::int64_t> column_indices);
+/// Its values are given one diagonal after another.
+sparse_pattern pattern_of_diagonals(std::int64_t rows, std::int64_t columns,
+                                    std::span<const std::int64_t> offsets);
 
 /// Its values are given in the order of the source's entries.
 sparse_pattern transposed(const sparse_pattern& source);
@@ -42,7 +45,7 @@ sparse_pattern transposed(const sparse_pattern& source);
 void require_value_count(const sparse_pattern& pattern, std::size_t count);
 
 /// The length of a diagonal. Throws `shape_error` unless `given` is that, or 1.
-std::int64_t diagonal_length(std::int64_t rows, std::int64_t columns, std::int64_t offset,
-                             std::size_t given);
+std::size_t diagonal_length(std::int64_t rows, std::int64_t columns, std::int64_t offset,
+                            std::size_t given);
 
 }  // namespace sinter::detail

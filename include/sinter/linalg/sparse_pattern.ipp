@@ -83,6 +83,9 @@ sparse_pattern grouped_by_row(std::int64_t rows, std::int64_t columns, std::size
     });
     pattern.row_starts.pop_back();
     order_rows(pattern);
+    // Entries that came in order need no map.
+    if (pattern.column_indices.size() == count && std::ranges::is_sorted(pattern.destinations))
+        pattern.destinations = std::vector<std::int64_t>();
     return pattern;
 }
 
@@ -147,6 +150,24 @@ sparse_pattern pattern_of_triplets(std::int64_t rows, std::int64_t columns,
     });
 }
 
+sparse_pattern pattern_of_diagonals(std::int64_t rows, std::int64_t columns,
+                                    std::span<const std::int64_t> offsets) {
+    require_sparse_shape(rows, columns);
+    const auto length = [&](std::int64_t offset) {
+        return diagonal_length(rows, columns, offset, 1);
+    };
+    std::size_t count = 0;
+    for (const std::int64_t offset : offsets) count += length(offset);
+    return grouped_by_row(rows, columns, count, [&](const auto& visit) {
+        for (const std::int64_t offset : offsets) {
+            const auto end = static_cast<std::int64_t>(length(offset));
+            for (std::int64_t k = 0; k != end; ++k)
+                visit(offset < 0 ? k - offset : k,
+                      static_cast<std::int32_t>(offset < 0 ? k : k + offset));
+        }
+    });
+}
+
 sparse_pattern transposed(const sparse_pattern& source) {
     return grouped_by_row(source.columns, source.rows, source.column_indices.size(),
                           [&](const auto& visit) {
@@ -163,13 +184,13 @@ void require_value_count(const sparse_pattern& pattern, std::size_t count) {
             pattern.given_values(), count));
 }
 
-std::int64_t diagonal_length(std::int64_t rows, std::int64_t columns, std::int64_t offset,
-                             std::size_t given) {
+std::size_t diagonal_length(std::int64_t rows, std::int64_t columns, std::int64_t offset,
+                            std::size_t given) {
     require_sparse_shape(rows, columns);
-    offset = std::clamp(offset, -rows, columns);
-    const std::int64_t length =
-        offset < 0 ? std::min(rows + offset, columns) : std::min(rows, columns - offset);
-    if (given != 1 && given != static_cast<std::size_t>(length))
+    const std::int64_t within = std::clamp(offset, -rows, columns);
+    const auto length = static_cast<std::size_t>(within < 0 ? std::min(rows + within, columns)
+                                                            : std::min(rows, columns - within));
+    if (given != 1 && given != length)
         throw shape_error(fmt::format("diagonal {} of shape ({}, {}) takes one value or {}, not {}",
                                       offset, rows, columns, length, given));
     return length;
