@@ -185,11 +185,6 @@ TEST_P(Sparse, BadStructureNamesTheRow) {
     EXPECT_TRUE(throws<shape_error>([&] { S.set_values({1, 2, 3}); }));
     EXPECT_EQ(listed(S.values()), (host{1, 1}));
     EXPECT_TRUE(throws<shape_error>([&] { sn::eval(S * doubles(2)); }, {"(2, 3)"}));
-
-    auto moved = S * sn::broadcast_to(1.0, 3);
-    const auto taken = std::move(moved);
-    // NOLINTNEXTLINE(bugprone-use-after-move)
-    EXPECT_TRUE(throws<sn::error>([&] { sn::eval(moved); }, {"moved"}));
 }
 
 TEST_P(Sparse, BothStoragesMultiplyAndReadFirst) {

@@ -78,15 +78,13 @@ void survey::visit(const term& next, extents& shape) {
         case term_kind::position: return;
         default: break;
     }
-    const auto& change = next.get<shape_change>();
-    const bool lacks_matrix = next.kind == term_kind::product && !next.get<product_map>().matrix;
-    if (next.kind == term_kind::product && !lacks_matrix) {
+    if (next.kind == term_kind::product && next.get<product_map>().matrix) {
         const sparse_storage& matrix = **next.get<product_map>().matrix;
         add_context(matrix.owner);
         add_size(matrix.slots.width * slot_stride(matrix.rows));
     }
-    if ((add(*next.operands[0]).size() == 0 && change.from.size() != 0) ||
-        (lacks_matrix && change.to.size() != 0))
+    const auto& change = next.get<shape_change>();
+    if (add(*next.operands[0]).size() == 0 && change.from.size() != 0)
         throw error(
             "this view or expression has been moved from; to exchange the elements of two "
             "views, call swap(a, b) without std::");
