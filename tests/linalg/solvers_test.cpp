@@ -109,7 +109,17 @@ std::int64_t expect_exact_stop(const Solve& solve, const tridiagonal<double>& sy
     return result.iterations;
 }
 
-TEST_P(solvers, CgStopsWhereEigenDoes) {
+TEST_P(solvers, CgSolvesASmallSystem) {
+    const auto a =
+        sn::sparse_matrix<double>::from_diagonals(5, 5, {{-1, -1.0}, {0, 2.0}, {1, -1.0}});
+    sn::vector<double> x;
+    const sn::solver_result result = sn::cg(a, sn::vector<double>{2, 2, 2, 2, 2}, x);
+    EXPECT_TRUE(result.converged);
+    EXPECT_EQ(result.iterations, 3);  // The right side has three of the eigenvectors in it.
+    EXPECT_TRUE(sn::to_eigen(x).isApprox(Eigen::Vector<double, 5>(5, 8, 9, 8, 5)));
+}
+
+TEST_P(solvers, CgStopsWhereEigenDoesSlow) {
     const tridiagonal<double> system;
     Eigen::ConjugateGradient<Eigen::SparseMatrix<double>, Eigen::Lower,
                              Eigen::IdentityPreconditioner>
