@@ -7,6 +7,9 @@ import sys
 import time
 from math import isqrt
 
+sys.dont_write_bytecode = True
+from pytorch_dense import DENSE  # noqa: E402
+
 
 def axpy(z, x, y):
     return torch.add(x, y, alpha=2, out=z)
@@ -336,6 +339,7 @@ ROWS = {
         "random/normal": distribution("normal_", 0),
         **{f"grid/{name}": row for name, row in GRID.items()},
         **ALGORITHMS,
+        **DENSE,
         **SEVERAL_KERNELS,
     },
     "compiled": SEVERAL_KERNELS,

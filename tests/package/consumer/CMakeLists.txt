@@ -15,3 +15,9 @@ endif()
 
 add_executable(consumer main.cpp own_opencl.cpp)
 target_link_libraries(consumer PRIVATE sinter::sinter)
+
+if(NOT SINTER_GIT_URL)
+    find_package(sinter 0.1 REQUIRED COMPONENTS clblast vkfft)
+    add_executable(dense_consumer dense/main.cpp)
+    target_link_libraries(dense_consumer PRIVATE sinter::clblast sinter::vkfft)
+endif()
