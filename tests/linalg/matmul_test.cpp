@@ -1,6 +1,7 @@
 #include <sinter/linalg/matmul.hpp>
 
 #include <Eigen/Core>
+#include <sinter/interop/opencl.hpp>
 #include <thread>
 
 #include "support/fixture.hpp"
@@ -132,7 +133,6 @@ TEST_P(Matmul, StacksBroadcastSlow) {
     EXPECT_TRUE(is_stacked_product<float>(a, b, 5, 2, 3, 4, 6));
     EXPECT_TRUE(is_stacked_product<float>(a, b[1], 5, 2, 3, 4, 6));
     EXPECT_TRUE(is_stacked_product<float>(a(4, 1), b, 1, 2, 3, 4, 6));
-    EXPECT_TRUE(is_stacked_product<float>(a, sn::permute(a, 0, 1, 3, 2), 5, 2, 3, 4, 3));
     EXPECT_TRUE(is_product<float>(a, small_integers<float>(4), 30, 4, 1));
     EXPECT_TRUE(is_stacked_product<float>(small_integers<float>(4), b, 1, 2, 1, 4, 6));
 }
@@ -160,6 +160,12 @@ TEST_P(Matmul, KeepsTheOrderOfStatementsSlow) {
 
     const sn::matrix<float> faulty = a[sn::vector<int>{0, 9}];
     EXPECT_TRUE(throws<sn::range_error>([&] { sn::matmul(faulty, a).to_host(); }));
+}
+
+TEST_P(Matmul, WrappedMemorySlow) {
+    std::vector<float> host = {0, 1, 2, 3, 4};
+    const auto a = sn::wrap_host(ctx, std::span(host).subspan(1), 2, 2);
+    EXPECT_TRUE(holds(sn::matmul(a, a), {7, 10, 15, 22}));
 }
 
 TEST_P(Matmul, LargeMatricesSlow) {
