@@ -5,14 +5,13 @@
 #include <clblast.h>
 #include <algorithm>
 #include <complex>
-#include <cstdlib>
 #include <vector>
 
 namespace sinter::detail {
 namespace {
 
-/// CLBlast's cache of programs is global: two threads that fill one entry fail, its programs keep
-/// their contexts alive, and it would release them after the runtime has shut down.
+/// CLBlast's cache of programs is global: two threads that fill one entry fail, and its programs
+/// keep their contexts alive.
 class clblast_cache {
 public:
     static clblast_cache& instance() {
@@ -30,13 +29,7 @@ public:
         call();
         if (runs_alone) finish_pocl_queues();
         state.finish_if_exiting();
-        if (is_exiting()) {
-            clear();
-        } else if (is_new) {
-            // Only now has the runtime's compiler added its handlers, which must come after ours.
-            std::call_once(exit_handled_, [] { static_cast<void>(std::atexit(clear_at_exit)); });
-            renew_exit_handler();
-        }
+        if (is_new) renew_exit_handler();  // The build may have added handlers.
     }
 
     /// For a call that builds and enqueues nothing.
@@ -52,24 +45,19 @@ private:
 
     using user = std::weak_ptr<device_session>;
 
-    static void clear_at_exit() { static_cast<void>(clblast::ClearCache()); }
-
-    void clear() {
-        static_cast<void>(clblast::ClearCache());
-        users_.clear();
-    }
-
     bool admit(const std::shared_ptr<device_session>& session) {
         if (std::ranges::any_of(users_, [&](const user& known) { return known.lock() == session; }))
             return false;
-        if (std::ranges::count_if(users_, &user::expired) >= most_dead_contexts) clear();
+        if (std::ranges::count_if(users_, &user::expired) >= most_dead_contexts) {
+            static_cast<void>(clblast::ClearCache());
+            users_.clear();
+        }
         users_.emplace_back(session);
         return true;
     }
 
     std::mutex mutex_;
     std::vector<user> users_;
-    std::once_flag exit_handled_;
 };
 
 /// A matrix in the terms of BLAS, for the row-major layout.
