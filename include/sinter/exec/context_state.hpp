@@ -37,6 +37,7 @@ struct part_state {
     buffer fault_words;
     buffer scratch;
     buffer board;  ///< Where the groups of a scan tell each other their totals.
+    std::shared_ptr<class fft_plan_cache> fft_plans;  ///< Made by the first transform.
 
 private:
     void wait_now_and_then();
