@@ -6,4 +6,7 @@ endif()
 
 if(TARGET CUDA::cusparse)
     add_peer(cusparse peers/cusparse.cpp CUDA::cusparse CUDA::cudart_static)
+    # CUDA's folder holds an OpenCL loader too, which CMake would warn of.
+    set_target_properties(bench_cusparse PROPERTIES SKIP_BUILD_RPATH ON)
+    target_link_options(bench_cusparse PRIVATE LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR})
 endif()

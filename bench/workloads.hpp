@@ -28,6 +28,8 @@
 #include "algorithms.hpp"
 #endif
 #include "workloads/sparse.hpp"
+#include "workloads/matmul.hpp"
+#include "workloads/fft.hpp"
 #include "workloads/raw_kernel.hpp"
 #include "workloads/transfer.hpp"
 #include "workloads/pipeline.hpp"

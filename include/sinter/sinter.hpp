@@ -39,4 +39,5 @@
 #include <sinter/linalg/bicgstab.hpp>
 #include <sinter/linalg/cg.hpp>
 #include <sinter/linalg/gmres.hpp>
+#include <sinter/linalg/mba.hpp>
 #include <sinter/linalg/sparse_matrix.hpp>

@@ -133,6 +133,7 @@
 #include <sinter/graph/splitting.ipp>
 #include <sinter/graph/user_function.ipp>
 #include <sinter/interop/opencl.ipp>
+#include <sinter/linalg/mba.ipp>
 #include <sinter/linalg/solver_monitor.ipp>
 #include <sinter/linalg/sparse_layout.ipp>
 #include <sinter/linalg/sparse_pattern.ipp>

@@ -34,4 +34,8 @@ private:
     std::optional<copy_batch> batch_;
 };
 
+/// The part's own window if that holds the range; else a replica, which the array keeps until it
+/// changes.
+const window& window_holding(storage& data, std::size_t part, interval range);
+
 }  // namespace sinter::detail

@@ -31,4 +31,17 @@ void exchange::complete() {
     batch_.reset();
 }
 
+const window& window_holding(storage& data, std::size_t part, interval range) {
+    if (range.empty() || data.parts[part].range.contains(range)) return data.parts[part];
+    data.replicas.resize(data.parts.size());
+    window& replica = data.replicas[part];
+    if (replica.range.contains(range)) return replica;
+    replica = {};
+    window copy = data.allocate(part, range);
+    exchange moves;
+    moves.fetch(data, range, data, part, copy);
+    moves.run();
+    return replica = std::move(copy);
+}
+
 }  // namespace sinter::detail

@@ -166,21 +166,6 @@ private:
         return data.parts[part].range.size() == data.shape.size();
     }
 
-    /// The copy is a replica, which the array keeps until it changes.
-    static const window& all_of(storage& data, std::size_t part) {
-        if (holds_all(data, part)) return data.parts[part];
-        const interval all{0, data.shape.size()};
-        data.replicas.resize(data.parts.size());
-        window& replica = data.replicas[part];
-        if (replica.range.contains(all)) return replica;
-        replica = {};
-        window copy = data.allocate(part, all);
-        exchange moves;
-        moves.fetch(data, all, data, part, copy);
-        moves.run();
-        return replica = std::move(copy);
-    }
-
     void set_arguments(std::size_t part) const {
         kernel& work = *kernels_[part];
         const std::size_t limit = state_.parts[part]->commands.target().info().local_memory_bytes;
@@ -190,7 +175,8 @@ private:
             if (given.is == kind::array && is_split_) {
                 work.set_buffer(k, given.data->parts[part].memory);
             } else if (given.data) {
-                work.set_buffer(k, all_of(*given.data, part).memory);
+                work.set_buffer(
+                    k, window_holding(*given.data, part, {0, given.data->shape.size()}).memory);
             } else if (given.is == kind::part_value) {
                 set_number(work, k, number::of(value_of(given.of_part, part)));
             } else if (given.is == kind::local) {

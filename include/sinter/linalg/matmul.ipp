@@ -113,21 +113,6 @@ dense_factor factor_of(const term& value, const matrix_form& form, const storage
     return factor.value();  // NOLINT(*-optional-access): a row-major array always has the form.
 }
 
-/// The part's own window if that holds the range; else a replica, which the array keeps until it
-/// changes.
-const window& window_holding(storage& data, std::size_t part, interval range) {
-    if (data.parts[part].range.contains(range)) return data.parts[part];
-    data.replicas.resize(data.parts.size());
-    window& replica = data.replicas[part];
-    if (replica.range.contains(range)) return replica;
-    replica = {};
-    window copy = data.allocate(part, range);
-    exchange moves;
-    moves.fetch(data, range, data, part, copy);
-    moves.run();
-    return replica = std::move(copy);
-}
-
 /// The products that give one part of the result.
 class part_product {
 public:
