@@ -35,6 +35,10 @@ std::int64_t gpu_steps(const kernel_source& kernel, const policy& target, std::i
         if (kernel.cover == layout::tiles) wanted = kernel.is_strided ? 1 : target.tile_steps;
         return std::clamp<std::int64_t>(all_steps / resident_groups, 1, wanted);
     }
+    if (kernel.groups_on_a_unit != 0)
+        return std::max(target.least_reduction_steps,
+                        divide_up(all_steps, kernel.groups_on_a_unit *
+                                                 static_cast<std::int64_t>(target.compute_units)));
     return std::max(std::clamp(divide_up(all_steps, resident_groups), target.least_reduction_steps,
                                target.most_reduction_steps),
                     divide_up(all_steps, target.most_reduction_groups));

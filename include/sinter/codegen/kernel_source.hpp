@@ -18,6 +18,8 @@ struct kernel_source {
     layout cover = layout::plain;
     bool has_teams = false;
     bool is_strided = false;
+    std::int64_t groups_on_a_unit =
+        0;  ///< If it is not 0, no more groups are launched than run at once.
     std::vector<node_id> loop_counts;  ///< The origins of the lengths of its folds.
     std::int64_t lanes = 1;
     std::int64_t work = 1;                ///< Nodes for each position.

@@ -9,6 +9,23 @@
 
 namespace sinter::detail {
 
+namespace {
+
+constexpr int ptx_registers_on_a_unit = 1 << 16;
+constexpr int sparse_registers = 80;
+
+/// Left to itself, NVIDIA saves registers, and then waits in turn for the loads of a user's loop,
+/// or of the sparse rows in a reduction.
+int registers_for(const emitter& out) {
+    if (!out.target.ptx) return 0;
+    if (calls_a_loop(out.work.nodes, out.ids)) return tuning::loop_registers;
+    return out.arguments.scratch_words != 0 && out.work.nodes.holds(out.ids, op::slot)
+               ? sparse_registers
+               : 0;
+}
+
+}  // namespace
+
 std::string with_definitions(const std::string& code, const emitter& out,
                              const std::vector<element_type>& types) {
     const std::string text = library_for(code, out.target) + user_definitions(out, types) + code;
@@ -30,11 +47,13 @@ kernel_source generate(const program& work, const statement& kernel, const polic
     kernel_source result;
     std::string attribute =
         fmt::format("__attribute__((reqd_work_group_size({}, 1, 1)))\n", target.group_size);
-    // Left to itself, NVIDIA saves registers, and then waits for each load of a user's loop in
-    // turn. It ignores a limit beside the attribute.
-    if (target.ptx && calls_a_loop(work.nodes, out.ids)) {
-        result.options = fmt::format("-cl-nv-maxrregcount={}", tuning::loop_registers);
+    // NVIDIA ignores a limit beside the attribute.
+    if (const int registers = registers_for(out); registers != 0) {
+        result.options = fmt::format("-cl-nv-maxrregcount={}", registers);
         attribute.clear();
+        if (registers == sparse_registers)
+            result.groups_on_a_unit = ptx_registers_on_a_unit /
+                                      (registers * static_cast<std::int64_t>(target.group_size));
     }
     result.text =
         with_definitions(fmt::format("{}\n{}kernel void {}({}) {{\n{}}}\n", structure, attribute,
