@@ -109,8 +109,8 @@ public:
 #undef SINTER_RECORD_UPDATE
 
     friend void swap(record_reference a, record_reference b) {
-        a.place_.write(static_cast<const T*>(&b));
-        b.place_.write(static_cast<const T*>(&a));
+        a.sinter_place_.write(static_cast<const T*>(&b));
+        b.sinter_place_.write(static_cast<const T*>(&a));
     }
 
 private:

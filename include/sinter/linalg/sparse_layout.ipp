@@ -1,200 +1,27 @@
 #include <sinter/linalg/sparse_layout.hpp>
 
 #include <algorithm>
-#include <array>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cstring>
 #include <limits>
 
 #include <sinter/base/record.hpp>
-#include <sinter/codegen/skeleton/sparse.hpp>
-#include <sinter/device/transfer.hpp>
 #include <sinter/exec/context_state.hpp>
 #include <sinter/exec/sparse_storage.hpp>
+#include <sinter/linalg/sparse_blocks.hpp>
 
 namespace sinter::detail {
 namespace {
 
-constexpr std::size_t most_table_values = 256;
 constexpr std::int64_t most_slots = 128;
 /// Below this a launch costs more than reading some padding.
 constexpr std::int64_t few_entries = 1 << 20;
 constexpr std::int64_t negligible_bytes = 32 << 10;
-
-template <class T>
-buffer uploaded(part_state& device, const std::vector<T>& host) {
-    if (host.empty()) return {};
-    buffer memory = device.commands.allocate(host.size() * sizeof(T));
-    const buffer_range all{&device.commands, &memory, 0, memory.size()};
-    upload({&all, 1}, host.data());
-    return memory;
-}
 
 storage_handle resident_array(const context& owner, element_type type) {
     storage_handle result = make_storage(owner, type, {0});
     result->mark_written();
     return result;
 }
-
-/// The entries' values as the devices hold them: whole, or as places in a table if few are
-/// distinct.
-class stored_values {
-public:
-    stored_values(const void* values, std::size_t count, element_type type)
-        : bytes(size_of(type)), data_(static_cast<const std::byte*>(values)) {
-        using bits = std::array<std::uint64_t, 2>;
-        std::vector<std::pair<bits, std::byte>> known;
-        std::vector<std::byte> codes;
-        for (std::size_t k = 0; k != count; ++k) {
-            bits value{};
-            std::memcpy(value.data(), at(k), bytes);
-            auto found =
-                std::ranges::lower_bound(known, value, {}, &decltype(known)::value_type::first);
-            if (found == known.end() || found->first != value) {
-                if (known.size() == most_table_values) {
-                    table.clear();
-                    return;
-                }
-                found = known.emplace(found, value, static_cast<std::byte>(known.size()));
-                table.insert(table.end(), at(k), at(k) + bytes);
-            }
-            codes.push_back(found->second);
-        }
-        codes_ = std::move(codes);
-        data_ = codes_.data();
-        bytes = 1;
-    }
-
-    const std::byte* at(std::size_t entry) const { return data_ + entry * bytes; }
-
-    std::size_t bytes;
-    std::vector<std::byte> table;
-
-private:
-    const std::byte* data_;
-    std::vector<std::byte> codes_;
-};
-
-/// Collects rows into blocks. Rows that no block covers are left alone by the product.
-class block_builder {
-public:
-    block_builder(const stored_values& values, std::size_t expected_entries) : values_(values) {
-        columns_.reserve(expected_entries);
-        stored_.reserve(expected_entries * values.bytes);
-    }
-
-    void add_entry(std::int64_t column, std::size_t entry) {
-        columns_.push_back(static_cast<std::int32_t>(column));
-        stored_.insert(stored_.end(), values_.at(entry), values_.at(entry + 1));
-    }
-
-    /// The entries since the last call are this row's.
-    void end_row(std::int32_t row) {
-        const std::int64_t length = std::ssize(columns_) - placed_;
-        if (length <= skeletons::sparse_tile) {
-            const bool joins = !blocks_.empty() && blocks_.back().partial < 0 &&
-                               blocks_.back().entries + length <= skeletons::sparse_tile &&
-                               row - blocks_.back().first_row < skeletons::sparse_tile;
-            if (!joins) open_block(row, -1);
-            while (blocks_.back().first_row + blocks_.back().rows != row) place(0);
-            return place(length);
-        }
-        long_rows_.push_back({row, partials_, 0});
-        for (; placed_ != std::ssize(columns_); ++long_rows_.back().partials) {
-            open_block(row, partials_++);
-            place(std::min<std::int64_t>(std::ssize(columns_) - placed_, skeletons::sparse_tile));
-        }
-    }
-
-    sparse_blocks finish(part_state& device) {
-        sparse_blocks result{std::ssize(blocks_),
-                             std::ssize(long_rows_),
-                             partials_,
-                             narrow_columns(),
-                             {},
-                             {},
-                             {},
-                             {},
-                             {},
-                             {}};
-        if (device.tuned.is_gpu()) result.places = uploaded(device, sort_by_column());
-        result.blocks = uploaded(device, blocks_);
-        result.row_ends = uploaded(device, row_ends_);
-        result.columns =
-            result.has_narrow_columns
-                ? uploaded(device, std::vector<std::uint16_t>(columns_.begin(), columns_.end()))
-                : uploaded(device, columns_);
-        result.values = uploaded(device, stored_);
-        result.long_rows = uploaded(device, long_rows_);
-        return result;
-    }
-
-private:
-    void open_block(std::int32_t row, std::int32_t partial) {
-        blocks_.push_back(
-            {placed_, row, 0, 0, 0, 0, static_cast<std::int32_t>(row_ends_.size()), partial});
-    }
-
-    void place(std::int64_t length) {
-        skeletons::sparse_block& block = blocks_.back();
-        ++block.rows;
-        if (length > skeletons::sparse_short_row) block.has_long_rows = 1;
-        block.entries += static_cast<std::int32_t>(length);
-        row_ends_.push_back(static_cast<std::uint16_t>(block.entries));
-        placed_ += length;
-    }
-
-    /// Makes each block's columns count from its least, and tells whether they then all fit 16
-    /// bits.
-    bool narrow_columns() {
-        bool are_narrow = true;
-        for (skeletons::sparse_block& block : blocks_) {
-            const std::span own(columns_.data() + block.first_entry,
-                                static_cast<std::size_t>(block.entries));
-            if (own.empty()) continue;
-            const auto [least, greatest] = std::ranges::minmax(own);
-            block.first_column = least;
-            for (std::int32_t& column : own) column -= least;
-            are_narrow =
-                are_narrow && greatest - least <= std::numeric_limits<std::uint16_t>::max();
-        }
-        return are_narrow;
-    }
-
-    /// Within each block. Returns where each entry was.
-    std::vector<std::uint16_t> sort_by_column() {
-        std::vector<std::uint16_t> places;
-        places.reserve(columns_.size());
-        std::vector<std::uint64_t> keys;
-        std::vector<std::byte> unsorted;
-        for (const skeletons::sparse_block& block : blocks_) {
-            const std::span own(columns_.data() + block.first_entry,
-                                static_cast<std::size_t>(block.entries));
-            keys.clear();
-            for (const std::int32_t column : own)
-                keys.push_back(static_cast<std::uint64_t>(column) << 16U | keys.size());
-            boost::sort::pdqsort_branchless(keys.begin(), keys.end());
-            std::byte* const values = stored_.data() + places.size() * values_.bytes;
-            unsorted.assign(values, values + own.size() * values_.bytes);
-            for (std::size_t k = 0; k != own.size(); ++k) {
-                own[k] = static_cast<std::int32_t>(keys[k] >> 16U);
-                places.push_back(static_cast<std::uint16_t>(keys[k]));
-                std::memcpy(values + k * values_.bytes, &unsorted[places.back() * values_.bytes],
-                            values_.bytes);
-            }
-        }
-        return places;
-    }
-
-    const stored_values& values_;
-    std::vector<skeletons::sparse_block> blocks_;
-    std::vector<skeletons::sparse_long_row> long_rows_;
-    std::vector<std::uint16_t> row_ends_;
-    std::vector<std::int32_t> columns_;
-    std::vector<std::byte> stored_;
-    std::int64_t placed_ = 0;
-    std::int32_t partials_ = 0;
-};
 
 class sparse_planner {
 public:
