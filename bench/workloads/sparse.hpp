@@ -46,6 +46,8 @@ const auto multiply = [](const auto& a, const auto& x, auto& y) {
 };
 const auto solve = [](const auto& a, const auto& b, auto& x, int iterations) {
     const viennacl::linalg::cg_tag tag(0, static_cast<unsigned>(iterations));
+    tag.iters(0);  // Its constructor leaves these unset.
+    tag.error(0);
     x = viennacl::linalg::solve(a, b, tag);
     return outcome{tag.iters(), tag.error()};
 };
