@@ -16,7 +16,7 @@ namespace sn = sinter;
 
 namespace {
 
-constexpr std::size_t length = 100'000;
+constexpr std::size_t sample_count = 100'000;
 
 void check(cl_int status) {
     if (status != CL_SUCCESS) throw std::runtime_error("OpenCL error " + std::to_string(status));
@@ -24,7 +24,7 @@ void check(cl_int status) {
 
 /// All that the program knows of Sinter. Nothing is copied, and the host does not wait.
 void standardise(const sn::context& ctx, cl_mem samples) {
-    sn::vector<float> x = sn::wrap<float>(ctx, samples, length);
+    sn::vector<float> x = sn::wrap<float>(ctx, samples, sample_count);
     x -= sn::mean(x);
     x /= sn::sqrt(sn::mean(x * x));
 }
@@ -39,7 +39,7 @@ int main() try {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, &status);
     check(status);
     cl_mem samples =
-        clCreateBuffer(context, CL_MEM_READ_WRITE, length * sizeof(float), nullptr, &status);
+        clCreateBuffer(context, CL_MEM_READ_WRITE, sample_count * sizeof(float), nullptr, &status);
     check(status);
     const char* source = R"(
         kernel void measure(global float* samples) {
@@ -54,12 +54,12 @@ int main() try {
 
     // One queue orders the program's kernel, Sinter's statements and the program's read.
     const sn::context ctx = sn::context_from(queue);
-    std::vector<float> result(length);
-    check(
-        clEnqueueNDRangeKernel(queue, measure, 1, nullptr, &length, nullptr, 0, nullptr, nullptr));
+    std::vector<float> result(sample_count);
+    check(clEnqueueNDRangeKernel(queue, measure, 1, nullptr, &sample_count, nullptr, 0, nullptr,
+                                 nullptr));
     standardise(ctx, samples);
-    check(clEnqueueReadBuffer(queue, samples, CL_TRUE, 0, length * sizeof(float), result.data(), 0,
-                              nullptr, nullptr));
+    check(clEnqueueReadBuffer(queue, samples, CL_TRUE, 0, sample_count * sizeof(float),
+                              result.data(), 0, nullptr, nullptr));
 
     // Host memory can be wrapped too.
     const float peak = sn::max(sn::wrap_host(ctx, result));

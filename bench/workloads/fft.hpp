@@ -2,7 +2,7 @@
 
 // Forward transforms out of place, beside VkFFT called directly with its own defaults.
 
-#if BENCH_VKFFT
+#if BENCH_VKFFT && (BENCH_SINTER || BENCH_OPENCL)
 #include <complex>
 #include <numbers>
 

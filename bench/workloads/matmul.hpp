@@ -2,7 +2,7 @@
 
 #include "harness/reduction.hpp"
 
-#if BENCH_CLBLAST
+#if BENCH_CLBLAST && (BENCH_SINTER || BENCH_OPENCL)
 #if BENCH_SINTER
 #include <sinter/linalg/matmul.hpp>
 #else

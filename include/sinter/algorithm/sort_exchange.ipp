@@ -42,8 +42,8 @@ public:
             if (widest->empty()) break;
             narrow(doubt, static_cast<std::size_t>(widest - doubt.begin()), wanted);
         }
-        std::vector<std::int64_t> cuts;
-        for (const interval next : doubt) cuts.push_back(next.first);
+        std::vector<std::int64_t> cuts(doubt.size());
+        std::ranges::transform(doubt, cuts.begin(), &interval::first);
         if (std::accumulate(cuts.begin(), cuts.end(), std::int64_t{0}) != wanted)
             throw error(
                 "the comparator is not a strict weak order, such as `a < b` without NaN; the "

@@ -45,8 +45,9 @@ lane_value add_indices(emitter& out, const lane_value& a, const lane_value& b) {
 
 lane_value emit_index(emitter& out, const node& index) {
     if (index.code == op::edge) return emit_edge(out, index);
+    if (index.code == op::bounded) return out.value(index.operands[0]);
     const lane_value a = out.value(index.operands[0]);
-    if (index.code == op::bounded) return a;
+
     const lane_value b = out.value(index.operands[1]);
     if (index.code == op::slot)
         return add_indices(
