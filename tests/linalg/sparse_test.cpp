@@ -35,7 +35,8 @@ struct triplets {
         const int k = static_cast<int>(value.size());
         row.push_back(i);
         column.push_back(j);
-        value.push_back(static_cast<T>(static_cast<float>(k % distinct - distinct / 2)));
+        const int centred = k % distinct - distinct / 2;
+        value.push_back(static_cast<T>(static_cast<float>(centred)));
         if constexpr (!std::floating_point<T>)
             value.back().imag(static_cast<float>(k % distinct % 3));
     }

@@ -67,6 +67,7 @@ public:
                 for (const auto coordinate : point) coordinates.push_back(rounded(coordinate));
         }
         std::vector<double> heights;
+        heights.reserve(std::ranges::size(values));
         for (const auto value : values) heights.push_back(rounded(value));
 
         const detail::mba_fit fit = detail::fit_mba(detail::runtime_type<T>(), Dimensions,
