@@ -82,9 +82,10 @@ void check_spectrum(std::span<const T> x, std::span<const complex> f, std::size_
 }
 
 template <class T, std::size_t Rank>
-figures run(std::size_t n) {
+figures run(std::size_t size) {
     constexpr bool is_real = std::is_same_v<T, float>;
-    const auto rows = Rank == 1 ? 1 : static_cast<std::size_t>(std::lround(std::sqrt(n)));
+    const auto rows = Rank == 1 ? 1 : static_cast<std::size_t>(std::lround(std::sqrt(size)));
+    const std::size_t n = size - size % rows;  // whole rows
     const std::size_t frequencies = is_real ? n / 2 + 1 : n;
     std::vector<T> host(n);
     const auto parts = random_data<float>(2 * n, 0);
