@@ -4,7 +4,6 @@
 
 #include <sinter/codegen/call.hpp>
 #include <sinter/codegen/library.hpp>
-#include <sinter/codegen/runtime_faults.hpp>
 #include <sinter/codegen/skeleton_inputs.hpp>
 #include <sinter/codegen/sweep.hpp>
 
@@ -56,10 +55,9 @@ kernel_source generate(const program& work, const statement& kernel, const polic
             result.groups_on_a_unit = ptx_registers_on_a_unit /
                                       (registers * static_cast<std::int64_t>(target.group_size));
     }
-    const std::string_view guard = target.pocl_faults && !target.is_gpu() ? lone_item_guard : "";
     result.text =
-        with_definitions(fmt::format("{}\n{}kernel void {}({}) {{\n{}{}}}\n", structure, attribute,
-                                     generated_kernel_name, parameters, guard, out.body.text()),
+        with_definitions(fmt::format("{}\n{}kernel void {}({}) {{\n{}}}\n", structure, attribute,
+                                     generated_kernel_name, parameters, out.body.text()),
                          out);
     result.cover = out.cover;
     result.has_teams = work.team_among(out.ids) != loop_kind::serial;

@@ -5,14 +5,13 @@
 #include <algorithm>
 
 #include <sinter/base/c_text.hpp>
-#include <sinter/codegen/runtime_faults.hpp>
 #include <sinter/exec/exchange.hpp>
 #include <sinter/exec/footprint.hpp>
 
 namespace sinter::detail {
 namespace {
 
-std::string skeleton_source(const std::string& inputs, const skeleton& text, const policy& target,
+std::string skeleton_source(const std::string& inputs, const skeleton& text,
                             std::int64_t group_size, skeleton_launch::integers constants) {
     std::string source = fmt::format("{}#define GROUP {}\n", inputs, group_size);
     std::size_t next = 0;
@@ -20,8 +19,6 @@ std::string skeleton_source(const std::string& inputs, const skeleton& text, con
         if (is_identifier(name)) source += fmt::format("#define {} {}\n", name, constants[next++]);
     source += skeletons::common;
     for (const std::string_view piece : text.texts) source += piece;
-    if (target.pocl_faults && group_size == 1)
-        source.insert(source.find("{\n", source.rfind("\nKERNEL(")) + 2, lone_item_guard);
     return source;
 }
 
@@ -64,8 +61,7 @@ skeleton_launch::built skeleton_launch::build(std::size_t part, const skeleton& 
             ? fmt::format("-DLIMITS_REGISTERS=1 -cl-nv-maxrregcount={}", registers)
             : "";
     auto made = device.commands.build(
-        skeleton_source(code.source.text, text, device.tuned, group_size, constants), "skeleton",
-        options);
+        skeleton_source(code.source.text, text, group_size, constants), "skeleton", options);
     code.skeletons.push_back({&text, group_size, {constants.begin(), constants.end()}, made});
     return {*made, part, group_size};
 }

@@ -272,7 +272,7 @@ KERNEL(OPERANDS, PARAMETERS) {
 #endif
         EXCHANGE(in0_t, keys, spare_keys)
         if (!IS_ALONE) return;
-        sync_group_on(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
     }
 }

@@ -230,7 +230,7 @@ KERNEL(OPERANDS, global uchar* prefixes, global long* counted, long tiles) {
     const long start = min(thread * each, tiles - 1), end = min(thread * each + each, tiles);
     state own = STATE_AT(prefixes, start);
     for (long k = start + 1; k < end; ++k) own = join(operands, own, STATE_AT(prefixes, k));
-    sync_group_on(CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_GLOBAL_MEM_FENCE);
     scan_group(operands, of_items, own);
     if (thread != 0) own = of_items[thread - 1];
     for (long k = thread * each; k < end; ++k) {

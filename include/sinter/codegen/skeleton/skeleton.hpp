@@ -25,12 +25,7 @@ inline constexpr std::string_view common = R"cl(
 #endif
 #define UNROLLED _Pragma("unroll")
 #define thread ((int)get_local_id(0))
-#if GROUP == 1
-#define sync_group_on(fences)
-#else
-#define sync_group_on(fences) barrier(fences)
-#endif
-#define sync_group() sync_group_on(CLK_LOCAL_MEM_FENCE)
+#define sync_group() barrier(CLK_LOCAL_MEM_FENCE)
 #define EXCHANGE(type, a, b) { global type* const was = a; a = b; b = was; }
 
 // For what moves with the keys of a sort. OpenCL C has no variadic macros.
